@@ -1,0 +1,1 @@
+"""Records in: readers, extraction, weights, the store and the index."""

@@ -1,0 +1,1 @@
+"""Semantic search on a knowledge graph."""

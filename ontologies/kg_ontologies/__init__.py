@@ -1,0 +1,1 @@
+"""An ontology as arrays: readers, measures and perimeters."""

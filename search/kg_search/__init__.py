@@ -1,0 +1,1 @@
+"""Questions to a collection: rank, check, suggest, cluster, query."""
