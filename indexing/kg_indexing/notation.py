@@ -1,0 +1,36 @@
+"""How people and databases write years, lists of terms and lists of authors in one string."""
+
+import re
+
+_YEAR = re.compile(r"(?<!\d)(1[0-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[\s-]*)+|[A-Z]{1,3}")
+_SUFFIX = re.compile(r",\s*(?=(?:Jr|Sr|II|III|IV)\b\.?\s*(?:,|$))")
+
+
+def year_of(text: str) -> int | None:
+    """The four-digit year in a date of any spelling."""
+    found = _YEAR.search(text)
+    return int(found[1]) if found else None
+
+
+def split_terms(text: str) -> list[str]:
+    """Commas separate terms only where nothing stronger does, since headings hold commas."""
+    terms = re.split(r"[;|\n·]", text)
+    return [term.strip() for term in (terms if len(terms) > 1 else text.split(",")) if term.strip()]
+
+
+def split_authors(text: str) -> list[str]:
+    """The names in "Lee, A.; Wu, B.", "Lee A., Wu B.", "Lee, A., & Wu, B." or "Ann Lee and Bo Wu"."""
+    if len(names := re.split(r"[;|\n]", text)) == 1:
+        names = [name for part in re.split(r",?\s(?:and|&)\s", text) for name in _split_commas(part)]
+    return [name.strip() for name in names if name.strip()]
+
+
+def _split_commas(text: str) -> list[str]:
+    parts = [part.strip() for part in _SUFFIX.sub(" ", text).split(",") if part.strip()]
+    pairs = list(zip(parts[::2], parts[1::2], strict=False))
+    if len(parts) % 2 == 0 and all(
+        " " not in family or " " not in given or _INITIALS.fullmatch(given) for family, given in pairs
+    ):
+        return [f"{family}, {given}" for family, given in pairs]
+    return parts
