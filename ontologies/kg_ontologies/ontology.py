@@ -24,6 +24,10 @@ class Ontology:
     """Sorted, so that a release always compiles to the same arrays."""
     labels: list[str]
     """The label to show for each concept."""
+    definitions: list[str]
+    """For each concept, or the empty string."""
+    notations: list[list[str]]
+    """Each concept's codes, such as MeSH's tree numbers."""
     terms: list[str]
     """Every label that a text may use, in `language`. A deprecated concept's go to its successor."""
     term_concepts: Ints
@@ -52,6 +56,8 @@ class Ontology:
     """The concept that stands for each one today: itself, its replacement, or -1."""
     zones: Ints
     """The position in `ZONES` of the `kg:zone` tag on the concept or its nearest ancestor, or -1."""
+    structural: Flags
+    """Tagged `kg:structural`: it only organises the hierarchy, and names no subject."""
     groups: list[Concept]
     """The SKOS schemes and collections."""
     group_members: Rows
