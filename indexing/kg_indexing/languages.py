@@ -25,6 +25,12 @@ class Language:
     """Whether a noun stands before its modifiers."""
     inflections: Rules
     """The first rule that fits takes off number, gender and case."""
+    adverbs: str = "(?!)"
+    """A pattern for the words that are no part of a term."""
+    modifiers: str = "(?!)"
+    """A pattern for the words that do not end one."""
+    compounds: bool = False
+    """Whether nouns are joined into one word."""
     spellings: Rules = ()
     """All are applied, after `inflections`."""
     derivations: Rules = ()
@@ -37,6 +43,8 @@ ENGLISH = Language(
     links="of in",
     conjunctions="and or",
     head_first=False,
+    adverbs=r"(?<!fami|noma|semb|supp|nopo|gopo|terf|epha|acty)(?<=...)ly$",
+    modifiers=r"(?:..[^e]ed|ical|ional|[^t]able|ible|ous|ful|less|-like|-driven|^(?:high|low|large|small|strong)(?:e[r]|est)?)$",
     inflections=(
         (r"^(news|species|series|lens|bias|gas|atlas|mars|pancreas|diabetes|herpes|chaos)(es)?$", r"\1"),
         (r"^(physic|optic|economic|statistic|politic|mechanic|genetic|dynamic|electronic|ethic)s$", r"\1s"),
@@ -94,6 +102,7 @@ LANGUAGES = {
         articles="le la les l un une",
         links="de du des d",
         conjunctions="et ou",
+        adverbs=r"(?:[ae]m|ique|[^b]ale|elle|ive|euse)ment$",
         head_first=True,
         inflections=(
             (r"^travaux$", "travail"),
@@ -110,6 +119,8 @@ LANGUAGES = {
         articles="die das dem den ein eine einem einen",
         links="der des von vom eines einer",
         conjunctions="und oder sowie",
+        modifiers="(?:isch|lich|ig|iert|end)(?:e[mnrs]?)?$",
+        compounds=True,
         head_first=False,
         inflections=(
             (r"(nis)(?:se[sn]?)?$", r"\1"),
@@ -127,6 +138,7 @@ LANGUAGES = {
         articles="el la los las un una",
         links="de del",
         conjunctions="y e o u",
+        adverbs="..mente$",
         head_first=True,
         inflections=(
             (r"(..)ces$", r"\1z"),
@@ -157,5 +169,17 @@ def stop_words(language: str) -> frozenset[str]:
 @cache
 def everyday_words(language: str) -> frozenset[str]:
     """Words that abstracts of any field use in passing, such as "state" and "review"."""
+    return _word_list(language, "everyday")
+
+
+@cache
+def prose_words(language: str) -> frozenset[str]:
+    """The verbs and adjectives that abstracts put between their terms, such as "reveal" and "novel"."""
+    return _word_list(language, "prose")
+
+
+def _word_list(language: str, name: str) -> frozenset[str]:
     grammar(language)
-    return frozenset((files("kg_indexing") / "everyday" / f"{language}.txt").read_text("utf-8").split())
+    return frozenset(
+        (files("kg_indexing") / "wordlists" / f"{language}-{name}.txt").read_text("utf-8").split()
+    )
