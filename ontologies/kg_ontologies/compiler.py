@@ -1,5 +1,6 @@
 """From triples to an `Ontology`. The result does not depend on their order."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -13,8 +14,11 @@ from kg_ontologies.hierarchy import Hierarchy, build_hierarchy
 from kg_ontologies.labels import Labels
 from kg_ontologies.namespaces import KG, OWL
 from kg_ontologies.ontology import Concept, Ontology
-from kg_ontologies.sources import read_source, summarise
+from kg_ontologies.repairs import summarise
+from kg_ontologies.sources import read_source
 from kg_ontologies.statements import Statements, grouped, is_blank, reach
+
+MUCH_USED = 100
 
 
 def load_ontology(path: Path, language: str = "en") -> Ontology:
@@ -40,8 +44,7 @@ def compile_ontology(name: str, triples: Iterable[Quad], language: str) -> Ontol
     spoken, notes = _language(labels, list(live), language)
     terms = _terms(labels, iris, successors, spoken)
 
-    links = {(live[a], kind, live[b]) for a, kind, b in axioms.links if a in live and b in live and a != b}
-    links |= {(cycle[0], RELATED, cycle[1]) for cycle in hierarchy.cycles}
+    links = _links(axioms, live, hierarchy)
     relations = sorted({kind for _, kind, _ in links})
     related, kinds, forward = _transversal_edges(len(iris), links, relations, axioms.symmetric)
 
@@ -140,6 +143,20 @@ def _terms(labels: Labels, iris: list[str], successors: list[int], language: str
             if term.casefold() not in taken:
                 terms[successor][term] = False
     return terms
+
+
+def _links(axioms: Axioms, live: dict[str, int], hierarchy: Hierarchy) -> set[tuple[int, str, int]]:
+    """The edge that a cycle lost is kept as a plain relation.
+
+    A much used property that only ever joins a concept to an ancestor ("in facet") restates the hierarchy.
+    As a relation it would put a whole branch two steps apart.
+    """
+    links = {(live[a], kind, live[b]) for a, kind, b in axioms.links if a in live and b in live and a != b}
+    above = hierarchy.ancestors.row
+    for kind, count in Counter(kind for _, kind, _ in links).items():
+        if count > MUCH_USED and all(a in above(b) or b in above(a) for a, k, b in links if k == kind):
+            links = {link for link in links if link[1] != kind}
+    return links | {(cycle[0], RELATED, cycle[1]) for cycle in hierarchy.cycles}
 
 
 def _transversal_edges(

@@ -1,0 +1,128 @@
+"""Finding concepts from what a person has typed so far, slips included."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from kg_ontologies.arrays import Floats, Rows
+from kg_ontologies.errors import InputError
+from kg_ontologies.ontology import Ontology
+
+MAX_CHARACTERS = 500
+MAX_WORDS = 32
+# What each departure from the term multiplies the score by.
+UNFINISHED, SLIP, REORDERED, SYNONYM, WHOLE_SYNONYM = 0.9, 0.6, 0.9, 0.9, 0.99
+
+
+@dataclass(frozen=True)
+class Found:
+    concept: int
+    term: str
+    """The label, notation or IRI that matched."""
+    score: float
+    """1 for an IRI, a notation or a preferred label; 0.99 for a whole synonym; less for anything else."""
+
+
+def fold(text: str) -> str:
+    """
+    >>> fold("Sjögren's  X-ray/Straße")
+    'sjogren s x ray strasse'
+    """
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+[+#]*", text.casefold()))
+
+
+class Lookup:
+    """An index of the words in an ontology's terms. Deprecated concepts lead to their successors."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        # A concept with no label in the collection's language has no terms, but can be found as it is shown.
+        silent = np.setdiff1d(np.flatnonzero(~ontology.deprecated), ontology.term_concepts)
+        self._terms = ontology.terms + [ontology.labels[concept] for concept in silent]
+        self._concepts = np.concatenate([ontology.term_concepts, silent])
+        self._preferred = np.concatenate([ontology.term_preferred, np.ones(len(silent), np.bool_)])
+        self._folded = [fold(term) for term in self._terms]
+        self._lengths = np.array([len(term) for term in self._folded], np.float32)
+        phrases = [term.split() for term in self._folded]
+        self._words = sorted({word for phrase in phrases for word in phrase})
+        numbers = {word: number for number, word in enumerate(self._words)}
+        self._phrases = Rows.of([numbers[word] for word in phrase] for phrase in phrases)
+        self._owners = self._phrases.owners()
+
+    def find(self, text: str, limit: int = 10) -> list[Found]:
+        """The best concepts, each once. Every word typed must begin a word of the term, or nearly."""
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"A look-up takes up to {MAX_CHARACTERS} characters. Annotate a longer text.")
+        found = {hit.concept: hit for hit in self._by_code(text.strip())}
+        query = fold(text)
+        scores = self._scores(query) if query else np.zeros(0, np.float32)
+        candidates = np.flatnonzero(scores)
+        for term in candidates[np.argsort(-scores[candidates], kind="stable")]:
+            if len(found) >= limit:
+                break
+            concept = int(self._concepts[term])
+            found.setdefault(concept, Found(concept, self._terms[term], round(float(scores[term]), 4)))
+        return list(found.values())[:limit]
+
+    def _by_code(self, code: str) -> list[Found]:
+        position = self.ontology.positions.get(code)
+        concepts = self._notations.get(code, []) if position is None else [position]
+        return [Found(int(new), code, 1.0) for new in self.ontology.successors[concepts] if new >= 0]
+
+    @cached_property
+    def _notations(self) -> dict[str, list[int]]:
+        notations: dict[str, list[int]] = {}
+        for concept, codes in enumerate(self.ontology.notations):
+            for code in codes:
+                notations.setdefault(code, []).append(concept)
+        return notations
+
+    def _scores(self, query: str) -> Floats:
+        """The product of the words' fits, less for a term that is longer or in another order."""
+        scores = np.ones(len(self._terms), np.float32)
+        for word in query.split()[:MAX_WORDS]:
+            fits = self._fits(word)[self._phrases.values]
+            best = np.zeros_like(scores)
+            places = np.flatnonzero(fits)
+            np.maximum.at(best, self._owners[places], fits[places])
+            scores *= best
+            if not scores.any():
+                break
+        terms = np.flatnonzero(scores)
+        lengths = self._lengths[terms]
+        scores[terms] *= 0.5 + 0.5 * np.minimum(lengths, len(query)) / np.maximum(lengths, len(query))
+        scores[[term for term in terms.tolist() if not self._folded[term].startswith(query)]] *= REORDERED
+        # A slip on the space bar ("blackhole") shows only in the whole term.
+        scores = np.maximum(scores, _likeness(query, self._folded))
+        as_synonyms = np.where(scores == 1, WHOLE_SYNONYM, scores * SYNONYM)
+        return np.where(self._preferred, scores, as_synonyms).astype(np.float32)
+
+    def _fits(self, word: str) -> Floats:
+        """How well each word of the index fits one that was typed."""
+        fits = _likeness(word, self._words)
+        if _slips_allowed(word):
+            fits = np.maximum(fits, UNFINISHED * _likeness(word, [w[: len(word)] for w in self._words]))
+        begun = slice(bisect_left(self._words, word), bisect_left(self._words, word + "\U0010ffff"))
+        fits[begun] = np.maximum(fits[begun], UNFINISHED)
+        return fits
+
+
+def _slips_allowed(text: str) -> int:
+    return 0 if len(text) < 4 else 1 if len(text) < 8 else 2
+
+
+def _likeness(text: str, choices: list[str]) -> Floats:
+    """`SLIP` to the power of the letters added, dropped, changed or swapped; 0 beyond those allowed."""
+    allowed = _slips_allowed(text)
+    slips = cdist([text], choices, scorer=OSA.distance, score_cutoff=allowed, dtype=np.uint8)[0]
+    factors = np.array([*(SLIP**count for count in range(allowed + 1)), 0], np.float32)
+    likeness: Floats = factors[slips]
+    return likeness
