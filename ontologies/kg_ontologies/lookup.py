@@ -88,8 +88,9 @@ class Lookup:
     def _scores(self, query: str) -> Floats:
         """The product of the words' fits, less for a term that is longer or in another order."""
         scores = np.ones(len(self._terms), np.float32)
-        for word in query.split()[:MAX_WORDS]:
-            fits = self._fits(word)[self._phrases.values]
+        words = query.split()[:MAX_WORDS]
+        for word in words:
+            fits = self._fits(word, word == words[-1])[self._phrases.values]
             best = np.zeros_like(scores)
             places = np.flatnonzero(fits)
             np.maximum.at(best, self._owners[places], fits[places])
@@ -105,11 +106,12 @@ class Lookup:
         as_synonyms = np.where(scores == 1, WHOLE_SYNONYM, scores * SYNONYM)
         return np.where(self._preferred, scores, as_synonyms).astype(np.float32)
 
-    def _fits(self, word: str) -> Floats:
-        """How well each word of the index fits one that was typed."""
+    def _fits(self, word: str, last: bool) -> Floats:
+        """How well each word of the index fits one that was typed. The last may be both cut short and mistyped."""
         fits = _likeness(word, self._words)
-        if _slips_allowed(word):
-            fits = np.maximum(fits, UNFINISHED * _likeness(word, [w[: len(word)] for w in self._words]))
+        if last and _slips_allowed(word):
+            for length in range(len(word) - 1, len(word) + 2):
+                fits = np.maximum(fits, UNFINISHED * _likeness(word, [w[:length] for w in self._words]))
         begun = slice(bisect_left(self._words, word), bisect_left(self._words, word + "\U0010ffff"))
         fits[begun] = np.maximum(fits[begun], UNFINISHED)
         return fits

@@ -41,6 +41,7 @@ ROLES = {
     word + ending: role for role, words in HEADINGS.items() for word in words.split() for ending in ("", "s")
 }
 FULL_IRI = re.compile(r"<?((?:\w+://|urn:).*?)>?")
+ANNIF_ROW = re.compile(r'\s*"?(<|\w+://|urn:)')
 
 
 class Cell(NamedTuple):
@@ -111,9 +112,8 @@ def _layout(
 ) -> tuple[list[tuple[str, str]], list[tuple[int, list[str]]]]:
     """Each column's role and language, and the numbered rows beneath the header."""
     lines = text.splitlines()
-    if re.match(r"\s*<?(\w+://|urn:)[^\t\n]*\t", text):  # Annif's TSV, which quotes nothing
-        rows = [line.split("\t")[:3] for line in lines]
-        return [(ID, ""), (LABEL, ""), (NOTATION, "")], list(enumerate(rows, 1))
+    if "\t" in text and ANNIF_ROW.match(text):
+        return [(ID, ""), (LABEL, ""), (NOTATION, "")], list(_annif_rows(lines, repairs))
     headers = [
         (sum(bool(role) for role, _ in columns), -skipped, separator, columns)
         for separator in "\t,;|"
@@ -140,6 +140,15 @@ def _layout(
     return columns, [(number, [term]) for number, term in enumerate(terms, 1)]
 
 
+def _annif_rows(lines: list[str], repairs: Repairs) -> Iterator[tuple[int, list[str]]]:
+    """Annif quotes nothing, but a spreadsheet that saved the file may have quoted everything."""
+    for number, line in enumerate(lines, 1):
+        if ANNIF_ROW.match(line):
+            yield number, next(csv.reader([line], delimiter="\t")) if line[0] == '"' else line.split("\t")
+        elif line.strip():
+            repairs.note("Rows that do not start with an IRI, left out", f"row {number}")
+
+
 def _has_cells(line: str) -> bool:
     return not line.strip() or bool(re.search("[,;|]", re.sub('"[^"]*"', "", line)))
 
@@ -163,7 +172,7 @@ def _node(row: list[Cell], repairs: Repairs) -> NamedNode:
     name = identifier or next(cell.text for cell in row if cell.role == LABEL)
     if full := FULL_IRI.fullmatch(name):
         return repairs.iri(full[1])
-    return repairs.iri(repairs.base + quote(name.replace(" ", "_"), safe=":"))
+    return repairs.iri(repairs.base + quote(name.strip("<>").replace(" ", "_"), safe=":"))
 
 
 def _links(

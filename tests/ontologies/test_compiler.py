@@ -59,7 +59,7 @@ def test_a_hierarchy_too_large_to_close_is_refused(monkeypatch):
 
 def test_narrower_several_parents_sub_properties_and_no_hierarchy():
     ontology = turtle(
-        ":a skos:narrower :c . :b skos:narrower :c . :d :kindOf :c . :kindOf rdfs:subPropertyOf skos:broader ."
+        ":a skos:narrower :c . :b skos:narrower :c . :d :kind :c . :kind rdfs:subPropertyOf skos:broader ."
     )
     assert is_a(ontology) == {("c", "a"), ("c", "b"), ("d", "c")} and not links(ontology)
     assert turtle(":a a skos:Concept . :b a skos:Concept .").depths.tolist() == [1, 1]
@@ -111,7 +111,8 @@ OWL = """
         owl:equivalentClass [ owl:unionOf (:Galaxy :Star) ] .
     :Galaxy a owl:Class; :seeToo :Body; owl:disjointWith :Star;
         rdfs:subClassOf [ owl:onProperty :hasPart; owl:onClass :Star; owl:minQualifiedCardinality 1 ] .
-    :Star a owl:Class; rdfs:subClassOf [ a owl:Restriction; owl:onProperty :partOf; owl:someValuesFrom :Galaxy ],
+    :Star a owl:Class;
+        rdfs:subClassOf [ a owl:Restriction; owl:onProperty :partOf; owl:someValuesFrom :Galaxy ],
         [ a owl:Restriction; owl:onProperty :orbits; owl:allValuesFrom :Body ] .
     :Binary a owl:Class; owl:equivalentClass
         [ a owl:Class; owl:intersectionOf (:Star [ owl:onProperty :near; owl:someValuesFrom :Galaxy ]) ] .

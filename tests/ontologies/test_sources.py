@@ -231,6 +231,7 @@ def test_annif_layouts_and_a_plain_list():
     tsv = compiled(f'<{EX}a>\t"Big" bang\t1.2\n<{EX}b>\tStar\n<{EX}c>\n', "subjects.tsv")
     assert (tsv.iris, tsv.terms) == ([EX + name for name in "abc"], ['"Big" bang', "Star"])
     assert (tsv.notations[0], tsv.deprecated.tolist()) == (["1.2"], [False, False, True])
+    assert compiled(f'"<{EX}a>"\t"Star"\nTotal\t1\n', "subjects.tsv").labels == ["Star"]
     text = f"uri,notation,label_en,label_de\n{EX}a,,Star,Stern\n"
     assert compiled(text, "subjects.csv", language="de").terms == ["Stern"]
     assert compiled("Star\n\nStars, variable\n", "terms.txt").terms == ["Star", "Stars, variable"]
