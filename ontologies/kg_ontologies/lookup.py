@@ -107,7 +107,7 @@ class Lookup:
         return np.where(self._preferred, scores, as_synonyms).astype(np.float32)
 
     def _fits(self, word: str, last: bool) -> Floats:
-        """How well each word of the index fits one that was typed. The last may be both cut short and mistyped."""
+        """How well each word of the index fits a typed one. The last may be cut short and mistyped."""
         fits = _likeness(word, self._words)
         if last and _slips_allowed(word):
             for length in range(len(word) - 1, len(word) + 2):

@@ -8,10 +8,11 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple, parse
 
-from kg_ontologies.errors import InputError
+from kg_ontologies.errors import InputError, TooLargeError
 from kg_ontologies.namespaces import OWL
 from kg_ontologies.repairs import Repairs
 
+MAX_NESTING = 200  # Oxigraph recurses through triple terms and JSON-LD terms, and can overflow its stack
 LOCALE_TAG = re.compile(rb"""(?<=["']@)[A-Za-z]{2,3}(?:_[A-Za-z0-9]+)+(?=\s*[,;.\]])""")
 
 
@@ -20,6 +21,8 @@ def read_rdf(data: bytes, syntax: RdfFormat, repairs: Repairs) -> list[Quad]:
     if data.startswith(codecs.BOM_UTF8):
         data = data.removeprefix(codecs.BOM_UTF8)
         repairs.note("A byte order mark was removed")
+    if data.count(b"<<(") > MAX_NESTING:
+        raise TooLargeError(f"it has over {MAX_NESTING} triple terms. Write them as << s p o >>.")
     if syntax == RdfFormat.RDF_XML:
         data = _plain_xml(data)
     if syntax == RdfFormat.JSON_LD:
@@ -89,8 +92,20 @@ def _web_page() -> InputError:
 
 def _check_json(data: bytes) -> None:
     try:
-        json.loads(data)
+        json.loads(data, object_hook=_check_context)
     except RecursionError as error:
         raise InputError("its JSON is nested too deeply. Flatten it.") from error
     except ValueError as error:
         raise InputError(f"invalid JSON. {error}. Correct the file there.") from error
+
+
+def _check_context(node: dict[str, Any]) -> dict[str, Any]:
+    """A chain of definitions is no longer than the number of terms that definitions use."""
+    contexts = node.get("@context", [])
+    for context in contexts if isinstance(contexts, list) else [contexts]:
+        if isinstance(context, dict):
+            values = [v for d in context.values() for v in (d.values() if isinstance(d, dict) else [d])]
+            names = {value for value in values if isinstance(value, str)}
+            if len(context.keys() & (names | {name.partition(":")[0] for name in names})) > MAX_NESTING:
+                raise TooLargeError(f"its context builds on over {MAX_NESTING} of its own terms. Use Turtle.")
+    return node

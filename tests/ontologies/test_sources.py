@@ -1,6 +1,7 @@
 """Files of every format, clean and faulty, read to the same ontology or refused with the place."""
 
 import gzip
+import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -78,6 +79,13 @@ def test_unpacking_is_bounded(monkeypatch):
     monkeypatch.setattr(sources, "MAX_BYTES", 2**20)
     with pytest.raises(TooLargeError, match=r"x\.ttl\.gz: it is over 1 MB"):
         read_source(gzip.compress(b" " * 2**22), "x.ttl.gz")
+
+
+def test_nesting_that_would_crash_the_parser_is_refused():
+    with pytest.raises(TooLargeError, match="triple terms"):
+        compiled(PREFIXES + ":a :b " + "<<( :a :b " * 100_000 + ":c" + ")>>" * 100_000 + ".")
+    with pytest.raises(TooLargeError, match="context"):
+        compiled(json.dumps({"@context": {f"t{i}": f"t{i + 1}:x" for i in range(10_000)}}), "x.jsonld")
 
 
 def test_nothing_is_fetched(tmp_path):
