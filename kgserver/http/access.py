@@ -115,7 +115,7 @@ class Guard:
         known = _is_loopback(host) or host in self._hosts or "*" in self._hosts
         if not known and (local or self._hosts):
             raise ForbiddenError(
-                f"This server does not answer to the name {host!r}. Add it to allowed_hosts, or use the token."
+                f"This server does not answer to {host!r}. Add that to allowed_hosts, or send the token."
             )
         if not (self._settings.public_read or (local and _is_loopback(host))):
             raise UnauthorizedError(

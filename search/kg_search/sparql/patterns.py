@@ -1,0 +1,121 @@
+"""The graph patterns that the server's indexes answer. Each becomes a VALUES block, which then joins.
+
+(?document ?score) kg:search ("text" 100)
+?document kg:under <concept>
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pyoxigraph import Literal, RdfFormat, parse
+
+from kg_ontologies.errors import InputError
+from kg_ontologies.namespaces import KG
+from kg_search.sparql.syntax import Edit, Token, rewrite, tokenize
+
+SEARCH, UNDER = KG + "search", KG + "under"
+DEFAULT_HITS, MAX_HITS = 100, 1000
+USAGE = {
+    SEARCH: 'Write `?document kg:search "text"`, or `(?document ?score) kg:search ("text" LIMIT)` as a '
+    f"statement of its own. The text is a constant, and the limit is from 1 to {MAX_HITS}.",
+    UNDER: "Write `?document kg:under <concept>`, with a variable and an IRI. "
+    "For anything else, use FILTER(kg:isUnder(?document, ?concept)).",
+}
+
+Ask = Callable[..., Any]
+"""Calls a method of `Abilities`, by name, in the server's process."""
+
+
+def expand(query: str, ask: Ask) -> str:
+    if "search" not in query and "under" not in query:
+        return query
+    return rewrite(query, _edits(query, tokenize(query), ask))
+
+
+def _edits(query: str, tokens: list[Token], ask: Ask) -> Iterator[Edit]:
+    done = 0
+    for at in range(1, len(tokens) - 1):
+        before, predicate, after = tokens[at - 1 : at + 2]
+        if predicate.kind != "iri" or predicate.text not in USAGE or not _is_predicate(before, after):
+            continue
+        first, subjects = (
+            (at - 1, _shared_subject(tokens, at)) if before.text == ";" else _terms(tokens, at, -1)
+        )
+        last, objects = _terms(tokens, at, 1)
+        following = [token.text for token in tokens[last + 1 : last + 3]]
+        continued = following[:1] == [";"]
+        if not _is_well_formed(predicate.text, subjects, objects, continued) or following[:1] == [","]:
+            line = query.count("\n", 0, predicate.start) + 1
+            raise InputError(f"Line {line}: {USAGE[predicate.text]}")
+
+        names = " ".join(subject.text for subject in subjects)
+        rows = " ".join(f"({' '.join(row[: len(subjects)])})" for row in _rows(predicate.text, objects, ask))
+        text = f" VALUES ({names}) {{ {rows} }} "
+        if continued and not (following[-1] in USAGE or following[-1] in (".", "}")):
+            text += f"{names} "
+        start = max(done, tokens[first].start)
+        done = tokens[last + continued].end
+        yield Edit(start, done, text)
+
+
+def _is_predicate(before: Token, after: Token) -> bool:
+    """Otherwise the query is about the term itself, as in `DESCRIBE kg:search`."""
+    return (before.kind in ("variable", "iri") or before.text in (")", ";")) and (
+        after.kind in ("variable", "iri", "string", "number") or after.text == "("
+    )
+
+
+def _terms(tokens: list[Token], at: int, step: int) -> tuple[int, list[Token]]:
+    """The term or list of terms on one side of a predicate, and the position of its far end."""
+    near, far = "()"[::step]
+    end = at + step
+    if tokens[end].text != near:
+        return end, [tokens[end]]
+    while 0 < end < len(tokens) - 1 and tokens[end].text != far:
+        end += step
+    return end, tokens[at + 2 * step : end : step][::step]
+
+
+def _shared_subject(tokens: list[Token], at: int) -> list[Token]:
+    """The subject that a `;` refers to: the statement's first term outside any FILTER or BIND."""
+    subject, depth = [], 0
+    for position in range(at - 1, -1, -1):
+        token = tokens[position]
+        if token.kind == "mark":
+            depth += (token.text in ")]") - (token.text in "([")
+            if depth < 0:
+                return []
+            if depth == 0 and token.text in ".{}":
+                break
+        elif depth == 0 and token.kind != "word" and tokens[position - 1].text != "FILTER":
+            subject = [token]
+    return subject
+
+
+def _is_well_formed(predicate: str, subjects: list[Token], objects: list[Token], continued: bool) -> bool:
+    left, right = [token.kind for token in subjects], [token.kind for token in objects]
+    if predicate == UNDER:
+        return left == ["variable"] and right == ["iri"]
+    return (left == ["variable"] or (left == ["variable", "variable"] and not continued)) and (
+        right == ["string"]
+        or (
+            right == ["string", "number"]
+            and objects[1].text.isdecimal()
+            and 0 < float(objects[1].text) <= MAX_HITS
+        )
+    )
+
+
+def _rows(predicate: str, objects: list[Token], ask: Ask) -> list[tuple[str, ...]]:
+    if predicate == UNDER:
+        return [(f"<{document}>",) for document in ask("under", objects[0].text)]
+    limit = int(objects[1].text) if objects[1:] else DEFAULT_HITS
+    hits = ask("search", _unquote(objects[0].text), limit)
+    return [(f"<{document}>", str(Literal(score))) for document, score in hits]
+
+
+def _unquote(string: str) -> str:
+    """SPARQL writes strings as Turtle does."""
+    literal = next(parse(f"[] a {string} .", RdfFormat.TURTLE)).object
+    assert isinstance(literal, Literal)
+    return literal.value
