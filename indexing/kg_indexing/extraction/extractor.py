@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 
+from kg_indexing.extraction.acronyms import Definition, definitions, with_acronyms
+from kg_indexing.extraction.compounds import with_compounds
+from kg_indexing.extraction.coordination import with_coordinated
+from kg_indexing.extraction.disambiguation import Neighbourhoods
 from kg_indexing.extraction.lexicon import Lexicon
-from kg_indexing.extraction.matching import matches
+from kg_indexing.extraction.matching import Match, encode, longest_matches
 from kg_indexing.extraction.mentions import Mention, Span
-from kg_indexing.extraction.tokens import Reader
+from kg_indexing.extraction.resolution import QUERY_TOKENS, resolve
+from kg_indexing.extraction.tokens import Reader, Tokens
 from kg_indexing.languages import grammar
 from kg_indexing.records import TEXT_FIELDS, Record
 from kg_indexing.text import clean
@@ -13,8 +18,9 @@ from kg_indexing.text import clean
 
 class Extractor:
     def __init__(self, lexicons: Sequence[Lexicon], language: str, pipeline: str | None = None) -> None:
-        grammar(language)
         self.lexicons = list(lexicons)
+        self._compounds = grammar(language).compounds
+        self._graphs = [Neighbourhoods(lexicon.ontology) for lexicon in lexicons]
         self._reader = Reader(pipeline)
 
     def extract(self, records: Sequence[Record]) -> list[list[list[Mention]]]:
@@ -22,15 +28,33 @@ class Extractor:
         return [self._mentions(record) if self.lexicons else [] for record in records]
 
     def _mentions(self, record: Record) -> list[list[Mention]]:
-        fields = [(name, clean(text)) for name, text in zip(TEXT_FIELDS, record.texts, strict=True) if text]
-        texts = [self._reader.read(cleaned.text, name != "keywords") for name, cleaned in fields]
+        named = [(name, clean(text)) for name, text in zip(TEXT_FIELDS, record.texts, strict=True) if text]
+        fields = [self._reader.read(cleaned.text, running=name != "keywords") for name, cleaned in named]
+        defined = definitions(fields)
         result = []
-        for lexicon in self.lexicons:
+        for lexicon, graph in zip(self.lexicons, self._graphs, strict=True):
+            found = self._matches(fields, defined, lexicon)
+            chosen = resolve(found, fields, graph)
             spans: dict[int, list[Span]] = {}
-            for (name, cleaned), tokens in zip(fields, texts, strict=True):
-                for first, last, sense in matches(tokens, lexicon):
-                    if not sense.weak or not record.abstract:
-                        span = Span(name, *cleaned.original(tokens.starts[first], tokens.end(last)))
-                        spans.setdefault(sense.concepts[0], []).append(span)
+            for (name, cleaned), (_, words, starts, *_), matches in zip(named, fields, found, strict=True):
+                for first, last, sense in matches:
+                    concept = chosen.get(sense)
+                    if concept is not None:
+                        place = cleaned.original(starts[first], starts[last] + len(words[last]))
+                        spans.setdefault(concept, []).append(Span(name, *place))
             result.append([Mention(concept, tuple(places)) for concept, places in spans.items()])
         return result
+
+    def _matches(
+        self, fields: list[Tokens], defined: list[Definition], lexicon: Lexicon
+    ) -> list[list[Match]]:
+        found = []
+        for tokens in fields:
+            codes = encode(tokens, lexicon)
+            matches = with_coordinated(longest_matches(tokens, codes, lexicon), tokens, codes, lexicon)
+            if self._compounds:
+                matches = with_compounds(matches, tokens, lexicon)
+            if tokens.not_nouns and len(tokens.words) > QUERY_TOKENS:
+                matches = [m for m in matches if m[0] < m[1] or tokens.starts[m[0]] not in tokens.not_nouns]
+            found.append(matches)
+        return with_acronyms(found, fields, defined, lexicon) if defined else found

@@ -6,16 +6,20 @@ from kg_indexing.text import clean
 
 QUALIFIER = re.compile(r"\s+[(\[]([^()\[\]]*)[)\]]")
 UNUSUAL = re.compile(r"[^A-Za-z0-9 ]")
+TWO_SHORT_WORDS = re.compile(r"[A-Za-z][a-z]{2,5} [A-Za-z][a-z]{3,8}")
+"""These are also written as one: "wave function", "data base"."""
 HYPHEN = re.compile(r"(?<=[^\W\d_])-(?=\w)")
 
 
-def wordings(label: str) -> list[tuple[str, bool]]:
+def wordings(label: str, preferred: bool = False) -> list[tuple[str, bool]]:
     """Each wording, and whether it lost a qualifier that told it from another sense.
 
     >>> [wording for wording, _ in wordings("Lymphoma, Non-Hodgkin")]
     ['Lymphoma, Non-Hodgkin', 'Non-Hodgkin Lymphoma', 'NonHodgkin Lymphoma']
     """
     if not UNUSUAL.search(label):
+        if preferred and TWO_SHORT_WORDS.fullmatch(label):
+            return [(label, False), (label.replace(" ", "").capitalize(), False)]
         return [(label, False)]
     if "$" in label or "\\" in label or "<" in label or not label.isascii():
         label = clean(label).text

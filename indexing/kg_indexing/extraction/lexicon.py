@@ -1,173 +1,166 @@
-"""An ontology's labels, keyed so that a text can be scanned for them.
+"""An ontology's labels, ready for a text to be scanned for them.
 
-A label's key is the sum of a hash of each of its words' roots, so all its variants share the key. A key
-only proposes labels. They are taken apart and compared with the phrase when a text first uses it.
+A key only proposes labels. They are taken apart and compared with a phrase when a text first uses it,
+so opening a lexicon reads a few arrays and no label.
 """
 
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property, partial
-from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from kg_indexing.extraction.keys import LONGEST_TERM, Keys, label_keys
 from kg_indexing.extraction.labels import wordings
 from kg_indexing.extraction.memo import Memo
-from kg_indexing.extraction.terms import Case, Fit, Term, fit, fit_by_case, parse
-from kg_indexing.extraction.words import TOKEN, Morphology, Role, is_acronym, morphology
+from kg_indexing.extraction.terms import Case, Fit, Term, case_of, fit, fit_by_case, parse
+from kg_indexing.extraction.words import PAUSE, Morphology, Word, is_acronym, morphology
 from kg_indexing.text import clean
-from kg_ontologies.arrays import Floats, Ints, Offsets
+from kg_ontologies.arrays import Floats
 from kg_ontologies.ontology import Ontology
 
-PAUSE = -1
-"""The code of punctuation and conjunctions. A word that a term reads through has the code 0."""
-LONGEST_TERM = 24
-"""In tokens."""
 EVERYDAY_SALIENCE = 0.25
-ARRAYS = ("keys", "terms", "vocabulary", "pauses", "edged", "salience")
+FILE = "lexicon.npz"
+
+
+class Strength(IntEnum):
+    NOISE = 0
+    """A stop word, a letter or a number."""
+    EVERYDAY = 1
+    TECHNICAL = 2
 
 
 class Sense(NamedTuple):
     """What a phrase may mean."""
 
     concepts: tuple[int, ...]
-    """Those for which it is the preferred label come first."""
+    preferred: int
+    """For how many of `concepts`, the first ones, it is the preferred label."""
     fit: Fit
-    weak: bool
-    """It is an everyday word, or a label without its qualifier, so the context must bear it out."""
+    strength: Strength
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     ontology: Ontology
-    keys: Offsets
-    """Sorted."""
-    terms: Ints
-    """For each of `keys`, a position in `ontology.terms`."""
-    vocabulary: Offsets
-    """The code of each word that some label has."""
-    pauses: Offsets
-    """The keys of the beginnings of labels that go on after punctuation or a conjunction."""
-    edged: Offsets
-    """The keys of labels that start or end with a word that has no code, such as "vitamin A"."""
+    keys: Keys
     salience: Floats
     """For each concept, a factor in (0, 1] for its weight: low when its label is an everyday word."""
-    synonyms: Mapping[str, str] = field(default_factory=dict)
-    """Roots that this ontology's labels use in place of another root."""
 
     @classmethod
     def build(cls, ontology: Ontology) -> "Lexicon":
-        words = morphology(ontology.language)
-        synonyms: dict[str, str] = {}
-        codes = Memo(partial(_code, words, synonyms), limit=1_000_000)
-        keys, terms, pauses, edged = [], [], set(), set()
-        for term, label in enumerate(ontology.terms):
-            for wording, _ in wordings(label):
-                coded = [codes[token] for token in TOKEN.findall(wording)]
-                key = sum(coded) + coded.count(PAUSE)
-                if not key or len(coded) > LONGEST_TERM:
-                    continue
-                keys.append(key)
-                terms.append(term)
-                if coded[0] <= 0 or coded[-1] <= 0:
-                    edged.add(key)
-                if PAUSE in coded:
-                    pauses |= {sum(c for c in coded[:i] if c > 0) for i, c in enumerate(coded) if c == PAUSE}
-        order = np.argsort(np.array(keys, np.int64), kind="stable")
-        everyday = [label.isalpha() and _is_everyday(label, words) for label in ontology.labels]
-        return cls(
-            ontology,
-            np.array(keys, np.int64)[order],
-            np.array(terms, np.int32)[order],
-            *(np.array(sorted(found), np.int64) for found in (set(codes.values()), pauses, edged)),
-            salience=np.where(everyday, EVERYDAY_SALIENCE, 1).astype(np.float32),
-            synonyms=synonyms,
-        )
+        words, keys = morphology(ontology.language), label_keys(ontology)
+        everyday = [
+            label.isalnum() and _strength(words.words[label], words, is_acronym(label)) < Strength.TECHNICAL
+            for label in (label.partition(" (")[0] for label in ontology.labels)
+        ]
+        return cls(ontology, keys, np.where(everyday, EVERYDAY_SALIENCE, 1).astype(np.float32))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        np.savez(folder / "lexicon.npz", **{name: getattr(self, name) for name in ARRAYS})
-        (folder / "synonyms.json").write_text(json.dumps(self.synonyms))
+        np.savez(folder / FILE, salience=self.salience, **self.keys._asdict())
 
     @classmethod
     def load(cls, folder: Path, ontology: Ontology) -> "Lexicon":
-        synonyms = json.loads((folder / "synonyms.json").read_text())
-        with np.load(folder / "lexicon.npz") as arrays:
-            return cls(ontology, **{name: arrays[name] for name in ARRAYS}, synonyms=synonyms)
+        with np.load(folder / FILE) as arrays:
+            return cls(ontology, Keys(*(arrays[name] for name in Keys._fields)), arrays["salience"])
 
     def meanings(self, label: str) -> list[int]:
-        """The concepts that a whole label or keyword names."""
-        phrase = clean(label).text
-        case = Case.LOWER if phrase.islower() else Case.UPPER if phrase.isupper() else Case.MIXED
-        senses = (self.senses[case][wording] for wording, _ in wordings(phrase))
-        return next((list(sense.concepts) for sense in senses if sense), [])
+        """The concepts that a whole label or keyword names, first those that prefer it."""
+        phrase = clean(label).text.strip(" .;,")
+        senses = self.senses[case_of(phrase, running=False)]
+        return next((list(sense.concepts) for text, _ in wordings(phrase) if (sense := senses[text])), [])
 
     @cached_property
     def morphology(self) -> Morphology:
         return morphology(self.ontology.language)
 
     @cached_property
-    def key_sets(self) -> tuple[frozenset[int], frozenset[int], frozenset[int]]:
-        """`keys`, `pauses` and `edged`, for look-up."""
-        return frozenset(self.keys.tolist()), frozenset(self.pauses.tolist()), frozenset(self.edged.tolist())
+    def rows(self) -> Mapping[int, int]:
+        """Where each key last stands in `keys`."""
+        return dict(zip(self.keys.keys.tolist(), range(len(self.keys.keys)), strict=True))
+
+    @cached_property
+    def pauses(self) -> frozenset[int]:
+        return frozenset(self.keys.pauses.tolist())
+
+    @cached_property
+    def edged(self) -> frozenset[int]:
+        return frozenset(self.keys.edged.tolist())
 
     @cached_property
     def codes(self) -> Mapping[str, int | None]:
-        """Each token's code, or None if no label has the word."""
-        known = {0, PAUSE, *self.vocabulary.tolist()}
-        return Memo(lambda token: c if (c := _code(self.morphology, self.synonyms, token)) in known else None)
+        """What each token adds to a key, or None if no label has the word."""
+        return Memo(lambda token: self._root_codes.get(self.morphology.words[token].root))
 
     @cached_property
     def senses(self) -> Mapping[Case, Mapping[str, Sense | None]]:
-        return {case: Memo(partial(self._sense, case), limit=50_000) for case in Case}
+        return {case: Memo(partial(self._sense, case)) for case in Case}
 
     @cached_property
-    def _labels(self) -> Mapping[int, list[tuple[Term, bool]]]:
-        def parsed(term: int) -> list[tuple[Term, bool]]:
-            return [
-                (parse(text, self.morphology), lost) for text, lost in wordings(self.ontology.terms[term])
-            ]
+    def _root_codes(self) -> dict[int, int]:
+        return {0: 0, PAUSE: PAUSE} | dict(
+            zip(self.keys.roots.tolist(), self.keys.codes.tolist(), strict=True)
+        )
 
-        return Memo(parsed, limit=30_000)
+    @cached_property
+    def _labels(self) -> Mapping[int, list[tuple[Term, int, int]]]:
+        return Memo(self._parse_labels, limit=30_000)
+
+    def _parse_labels(self, key: int) -> list[tuple[Term, int, int]]:
+        """The labels of a key, each with its rank (0 if it is preferred) and concept, the best first."""
+        ontology, found = self.ontology, []
+        for term in set(self.keys.terms[self.keys.keys.searchsorted(key) : self.rows[key] + 1].tolist()):
+            preferred, concept = bool(ontology.term_preferred[term]), int(ontology.term_concepts[term])
+            for text, qualified in wordings(ontology.terms[term], preferred):
+                label = parse(text, self.morphology)
+                if self._key(label.words) == key:
+                    found.append((self._mark_symbol(label), 2 * qualified + (not preferred), concept))
+        return sorted(found, key=lambda row: (row[1], row[2], row[0].forms))
+
+    def _mark_symbol(self, label: Term) -> Term:
+        """In "Be stars" and "Of stars" the first word is a symbol, because the rest is a label too."""
+        first, rest = label.words[0].text, label.words[1:]
+        small = rest and first.istitle() and len(first) <= 2 and first.lower() in self.morphology.stop_words
+        return (
+            label._replace(symbols=(first, *label.symbols))
+            if small and self._key(rest) in self.rows
+            else label
+        )
+
+    def _key(self, words: tuple[Word, ...]) -> int:
+        return sum([self._root_codes.get(word.root, word.root) for word in words if word.root > 0])
 
     def _sense(self, case: Case, text: str) -> Sense | None:
-        words, ontology = self.morphology, self.ontology
-        phrase = parse(text, words)
-        codes = [self.codes[token] for token in TOKEN.findall(text)]
-        if None in codes or len(codes) > LONGEST_TERM or not phrase.content:
+        phrase = parse(text, self.morphology)
+        if len(phrase.words) > LONGEST_TERM or (key := self._key(phrase.words)) not in self.rows:
             return None
-        key = sum(code for code in codes if code and code > 0)
-        first, last = self.keys.searchsorted((key, key + 1))
-        found = []
-        for term in self.terms[first:last].tolist():
-            for label, lost in self._labels[term]:
-                if by_words := fit(phrase, label, self.synonyms):
-                    by_case = fit_by_case(phrase, label, case, words)
-                    grade = by_case if by_words is Fit.EXACT else min(by_case, by_words)
-                    found.append((grade, not ontology.term_preferred[term], lost, term))
-        best = max((grade for grade, *_ in found), default=Fit.NONE)
+        best, ranks = Fit.NONE, dict[int, int]()
+        for label, rank, concept in self._labels[key]:
+            if grade := fit(phrase, label):
+                by_case = fit_by_case(phrase, label, case, self.morphology)
+                grade = by_case if grade is Fit.EXACT else min(by_case, grade)
+                if grade > best:
+                    best, ranks = grade, {}
+                if grade == best:
+                    ranks.setdefault(concept, rank)
         if not best:
             return None
-        found = sorted((row for row in found if row[0] == best), key=lambda row: (row[2], row[1]))
-        concepts = dict.fromkeys(int(ontology.term_concepts[term]) for *_, term in found)
-        weak = len(phrase.forms) == 1 and (found[0][2] or _is_everyday(phrase.content[0].text, words, best))
-        return Sense(tuple(concepts), best, weak)
+        strength = Strength.TECHNICAL
+        if len(phrase.words) == 1:
+            strength = _strength(phrase.words[0], self.morphology, best is Fit.ACRONYM)
+        lowest = min(ranks.values())
+        return Sense(tuple(ranks), 0 if lowest % 2 else list(ranks.values()).count(lowest), best, strength)
 
 
-def _code(words: Morphology, synonyms: Mapping[str, str], token: str) -> int:
-    word = words.words[token]
-    if word.role is Role.CONTENT:
-        root = synonyms.get(word.root, word.root).encode(errors="replace")
-        return int.from_bytes(blake2b(root, digest_size=7).digest()) + 1
-    return PAUSE if word.role in (Role.MARK, Role.CONJUNCTION) else 0
-
-
-def _is_everyday(token: str, words: Morphology, fit: Fit = Fit.ACRONYM) -> bool:
-    if len(token) < 2 or token[0].isdigit() and not any(map(str.isalpha, token)):
-        return True
-    if fit is Fit.ACRONYM and is_acronym(token):
-        return False
-    return token.lower() in words.stop_words or words.words[token].form in words.everyday
+def _strength(word: Word, words: Morphology, acronym: bool) -> Strength:
+    if len(word.text) < 2 or not any(map(str.isalpha, word.text)):
+        return Strength.NOISE
+    if acronym:
+        return Strength.TECHNICAL
+    if word.text.lower() in words.stop_words:
+        return Strength.NOISE
+    return Strength.EVERYDAY if word.form in words.everyday else Strength.TECHNICAL

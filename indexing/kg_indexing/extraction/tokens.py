@@ -9,7 +9,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
 from kg_indexing.extraction.memo import Memo
-from kg_indexing.extraction.terms import Case
+from kg_indexing.extraction.terms import Case, case_of
 from kg_indexing.extraction.words import TOKEN
 from kg_ontologies.errors import InputError
 
@@ -30,6 +30,19 @@ class Tokens(NamedTuple):
 
     def phrase(self, first: int, last: int) -> str:
         return self.text[self.starts[first] : self.end(last)]
+
+    def positions(self, word: str) -> list[int]:
+        found = [-1]
+        for _ in range(self.words.count(word)):
+            found.append(self.words.index(word, found[-1] + 1))
+        return found[1:]
+
+    def stands_alone(self, token: int) -> bool:
+        """Whether it is a whole keyword, or the whole text."""
+        words = self.words
+        return (token == 0 or words[token - 1] == ";") and (
+            token == len(words) - 1 or words[token + 1] == ";"
+        )
 
 
 class Reader:
@@ -63,8 +76,4 @@ class Reader:
             words = list(map(self._strings.__getitem__, hashes))
             tagged = self._tagger(text[: self._tagger.max_length]) if self._tagger and running else ()
             not_nouns = frozenset(token.idx for token in tagged if token.pos_ in NOT_NOUNS)
-        if text.isupper():
-            case = Case.HEADLINE if running and text.count(" ") > 1 else Case.UPPER
-        else:
-            case = Case.LOWER if text.islower() else Case.MIXED
-        return Tokens(text, words, starts, case, not_nouns)
+        return Tokens(text, words, starts, case_of(text, running), not_nouns)

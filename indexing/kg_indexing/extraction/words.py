@@ -1,9 +1,11 @@
 """A token's part in a term, and the forms under which it is compared."""
 
 import re
+import threading
 import unicodedata
 from enum import Enum, auto
 from functools import cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 import Stemmer
@@ -15,6 +17,7 @@ LETTER = r"[^\W_α-ωΑ-Ω]"
 TOKEN = re.compile(rf"{LETTER}+(?:(?<=\d)[.,]\d+)*(?:\+\+|[+#](?!\w))?|['’][sS]\b|[α-ωΑ-Ωά-ώ]+|\S")
 JOINERS = frozenset(["-", "–", "−", "_", "'", "’", '"', "“", "”", "‘", "'s", "’s", "'S", "’S"])
 LONGEST_WORD = 60
+PAUSE = -1
 
 
 class Role(Enum):
@@ -32,8 +35,9 @@ class Word(NamedTuple):
     role: Role
     form: str
     """The same for "Tumours" and "tumor"."""
-    root: str
-    """The same for "hypoplastic" and "hypoplasia"."""
+    root: int
+    """A hash that is the same for "hypoplastic" and "hypoplasia". It is `PAUSE` for punctuation and
+    conjunctions, and 0 for the other tokens that are not content."""
 
 
 def fold(text: str) -> str:
@@ -82,12 +86,19 @@ class Morphology:
         self.spell = Rewriter(rules.spellings, only_first=False)
         self.derive = Rewriter(rules.derivations, only_first=True)
         self.stem = Stemmer.Stemmer(rules.name, 0).stemWord
+        self._stemming = threading.Lock()
+        self._reductions = Memo(self._reduce)
         self.words = Memo(self._word)
         self.stop_words = stop_words(language)
         self.everyday = frozenset(self.words[word].form for word in everyday_words(language))
 
-    def read(self, phrase: str) -> list[Word]:
-        return [self.words[token] for token in TOKEN.findall(phrase) if token not in JOINERS]
+    def read(self, phrase: str) -> tuple[Word, ...]:
+        if phrase.isalpha() and phrase.isascii():
+            return (self.words[phrase],)
+        return tuple([self.words[token] for token in TOKEN.findall(phrase) if token not in JOINERS])
+
+    def is_plural(self, token: str) -> bool:
+        return token.endswith("s") and not self.words[token].form.endswith("s")
 
     def is_ordinary(self, token: str) -> bool:
         """Whether the dictionary has it as a word, as it has "aids" and not "agn"."""
@@ -102,16 +113,23 @@ class Morphology:
 
     def _word(self, token: str) -> Word:
         if token in JOINERS or (token.isspace() and token.count("\n") < 2):
-            return Word(token, Role.JOINER, "", "")
+            return Word(token, Role.JOINER, "", 0)
         if not token[0].isalnum():
-            return Word(token, Role.MARK, token, token)
+            return Word(token, Role.MARK, token, PAUSE)
         folded = fold(token)
-        if folded in self.roles or not folded.isalpha() or len(folded) > LONGEST_WORD:
-            return Word(token, self.roles.get(folded, Role.CONTENT), folded, folded)
+        if role := self.roles.get(folded):
+            return Word(token, role, folded, PAUSE if role is Role.CONJUNCTION else 0)
         if token[-1] == "s" and len(token) > 2 and token[-2].isupper():
             folded = folded[:-1]
-        form = self.spell(self.inflect(folded))
-        return Word(token, Role.CONTENT, form, self.stem(self.derive(form)))
+        return Word(token, Role.CONTENT, *self._reductions[folded])
+
+    def _reduce(self, word: str) -> tuple[str, int]:
+        form = root = word
+        if word.isalpha() and len(word) <= LONGEST_WORD:
+            form = self.spell(self.inflect(word))
+            with self._stemming:
+                root = self.stem(self.derive(form))
+        return form, int.from_bytes(blake2b(root.encode(), digest_size=7).digest()) + 1
 
 
 @cache
