@@ -1,16 +1,24 @@
 """How people and databases write years, lists of terms and lists of authors in one string."""
 
 import re
+from datetime import date, timedelta
 
 _YEAR = re.compile(r"(?<!\d)(1[0-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_SHORT_DATE = re.compile(r"(?:\d\d?[/.]\d\d?[/.]|(?:\d\d?[ -])?[^\W\d]{3,}[ -](?:\d\d?, )?)(\d\d)(?: .*)?")
+_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[\s-]*)+|[A-Z]{1,3}")
 _SUFFIX = re.compile(r",\s*(?=(?:Jr|Sr|II|III|IV)\b\.?\s*(?:,|$))")
 
 
 def year_of(text: str) -> int | None:
-    """The four-digit year in a date of any spelling."""
-    found = _YEAR.search(text)
-    return int(found[1]) if found else None
+    """The year in a date of any spelling, a spreadsheet's "5/31/21" and its day number 44347 included."""
+    if found := _SERIAL.fullmatch(text):
+        return (date(1899, 12, 30) + timedelta(int(found[1]))).year
+    if found := _YEAR.search(re.sub(r"^([12])[,.'’\s](?=\d{3}(?:[.,]0+)?$)", r"\1", text)):
+        return int(found[1])
+    if found := _SHORT_DATE.fullmatch(text):
+        return int(found[1]) + (1900 if int(found[1]) > 68 else 2000)  # the POSIX rule
+    return None
 
 
 def split_terms(text: str) -> list[str]:
@@ -30,7 +38,8 @@ def _split_commas(text: str) -> list[str]:
     parts = [part.strip() for part in _SUFFIX.sub(" ", text).split(",") if part.strip()]
     pairs = list(zip(parts[::2], parts[1::2], strict=False))
     if len(parts) % 2 == 0 and all(
-        " " not in family or " " not in given or _INITIALS.fullmatch(given) for family, given in pairs
+        " " not in family or " " not in given or family[0].islower() or _INITIALS.fullmatch(given)
+        for family, given in pairs
     ):
         return [f"{family}, {given}" for family, given in pairs]
     return parts
