@@ -23,8 +23,10 @@ TAG = re.compile(
 )
 ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 MATH = re.compile(
-    r"\$(?<!\\\$)\$?(?:[^\s$](?:[^$]{0,400}[^\s$])?|(?=[^$]{0,400}[\\^_=])[^$]{1,400})\$\$?(?!\d)"
+    r"\$(?<!\\\$)\$?(?:(?=[^$]{0,400}[\\^_=])[^$]{1,400}\$"
+    r"|[^\s$\d](?:[^$]{0,60}[^\s$])?\$|[\d ][^$]{0,60}\$(?!\d))(?:\$(?!\S\S))?"
 )
+"""Two dollar signs enclose mathematics, unless they look like prices."""
 MACRO = re.compile(
     r"""\\(?:(?:cite[a-z]*|ref|eqref|label|begin|end|href|[hv]space)\*?\{[^{}]*\}"""
     r"""|["'`^~=.](?:\{\\?[a-zA-Z]\}|\\i\b|[a-zA-Z])|[cvuHkr]\{[a-zA-Z]\}"""
@@ -73,7 +75,7 @@ def _plain(sign: re.Match[str]) -> str:
 
 @lru_cache(maxsize=20_000)
 def _formula(source: str) -> str:
-    return MACRO.sub(lambda macro: _macro(macro[0]), source.strip("$")).replace("_", "")
+    return re.sub(r"_(?=\d)", "", MACRO.sub(lambda macro: _macro(macro[0]), source.strip("$")))
 
 
 @lru_cache(maxsize=5_000)

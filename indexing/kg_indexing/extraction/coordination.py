@@ -4,16 +4,19 @@ from collections.abc import Iterator
 
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.extraction.matching import Codes, Match
+from kg_indexing.extraction.terms import Fit
 from kg_indexing.extraction.tokens import Tokens
 
 Stretch = tuple[int, int]
+Bounds = dict[int, int]
+"""From one end of each match of several tokens to its other end."""
 LONGEST_PART = 4
 LONGEST_LIST = 5
 
 
 def with_coordinated(found: list[Match], tokens: Tokens, codes: Codes, lexicon: Lexicon) -> list[Match]:
     """A term put together from two parts takes the place of the matches inside either."""
-    conjunctions = [at for word in lexicon.morphology.conjunctions for at in tokens.positions(word)]
+    conjunctions = [at for word in (*lexicon.morphology.conjunctions, "/") for at in tokens.positions(word)]
     if not conjunctions:
         return found
     long = [(first, last) for first, last, _ in found if last > first]
@@ -21,15 +24,17 @@ def with_coordinated(found: list[Match], tokens: Tokens, codes: Codes, lexicon: 
     senses = lexicon.senses[tokens.case]
     joined: dict[Match, tuple[Stretch, Stretch]] = {}
     for at in conjunctions:
-        parts = [
-            *_shared_end(at, tokens, codes, ends, starts, lexicon),
-            *_shared_start(at, tokens, codes, ends, starts),
-        ]
-        for left, right in parts:
+        items = _earlier_items(at, tokens.words, starts)
+        if not items or at + 1 == len(tokens.words):
+            continue
+        for left, right in (
+            *_shared_end(at + 1, items, tokens, codes, ends, starts, lexicon),
+            *_shared_start(at + 1, items, tokens, codes, ends, starts),
+        ):
             key = sum(filter(None, codes[left[0] : left[1] + 1] + codes[right[0] : right[1] + 1]))
             if key in lexicon.rows and not any(first < at < last for first, last in long):
                 sense = senses[f"{tokens.phrase(*left)} {tokens.phrase(*right)}"]
-                if sense:
+                if sense and sense.fit > Fit.TURNED:
                     joined[left[0], right[1], sense] = left, right
     if not joined:
         return found
@@ -41,40 +46,58 @@ def with_coordinated(found: list[Match], tokens: Tokens, codes: Codes, lexicon: 
     return sorted(kept)
 
 
-def _shared_end(
-    at: int, tokens: Tokens, codes: Codes, ends: dict[int, int], starts: dict[int, int], lexicon: Lexicon
-) -> Iterator[tuple[Stretch, Stretch]]:
-    """In "lung, skin and breast cancer", each of the first items with what follows the last."""
-    words, item = tokens.words, at + 1
-    if item >= len(words) - 1 or words[item].lower() in lexicon.morphology.stop_words:
-        return
-    seams = range(item + 1, ends.get(item, item + 1) + 1) if words[item].isalnum() else ()
-    tails = [(seam, end) for seam in seams for end in _run(codes, seam, 1)]
-    last = at - 1 - (words[at - 1] == ",")
-    for _ in range(LONGEST_LIST if tails else 0):
-        last -= words[last] == "-"
-        if last < 0 or (last in starts and words[starts[last] + 1] != "-"):
-            return
-        # A plural is a noun of its own, as in "galaxies and star formation".
-        if lexicon.morphology.head_first or not lexicon.morphology.is_plural(words[last]):
-            yield from (((first, last), tail) for first in _run(codes, last, -1) for tail in tails)
-        if last < 2 or words[last - 1] != ",":
-            return
+def _earlier_items(at: int, words: list[str], starts: Bounds) -> list[int]:
+    """The last token of each item before a conjunction, the nearest first."""
+    last = at - 3 if words[at - 1] == "/" else at - 1  # "and/or"
+    if last < 0:
+        return []
+    serial = words[last] == ","
+    last -= serial
+    items: list[int] = []
+    while last >= 0 and len(items) < LONGEST_LIST:
+        last -= last > 0 and words[last] == "-"
+        items.append(last)
+        if words[last - 1] != "," or last in starts:
+            break
         last -= 2
+    return [] if serial and len(items) < 2 else items  # A comma between only two items parts clauses.
+
+
+def _shared_end(
+    final: int, items: list[int], tokens: Tokens, codes: Codes, ends: Bounds, starts: Bounds, lexicon: Lexicon
+) -> Iterator[tuple[Stretch, Stretch]]:
+    """In "lung, skin and breast cancer", each earlier item with what follows the final one."""
+    words, morphology = tokens.words, lexicon.morphology
+    if (
+        not words[final].isalnum()
+        or words[final] in morphology.stop_words
+        or words[final] in morphology.prose
+    ):
+        return
+    seams = range(final + 1, ends.get(final, final + 1) + 1)
+    tails = [
+        (seam, end)
+        for seam in seams
+        if seam < len(words) and words[seam] != "-"
+        for end in _run(codes, seam, 1)
+    ]
+    for last in items if tails else ():
+        # A whole term or a plural needs no more, as in "galaxies and star formation".
+        whole = last in starts and words[starts[last] + 1] != "-"
+        if not whole and (morphology.head_first or not morphology.is_plural(words[last])):
+            yield from (((first, last), tail) for first in _run(codes, last, -1) for tail in tails)
 
 
 def _shared_start(
-    at: int, tokens: Tokens, codes: Codes, ends: dict[int, int], starts: dict[int, int]
+    final: int, items: list[int], tokens: Tokens, codes: Codes, ends: Bounds, starts: Bounds
 ) -> Iterator[tuple[Stretch, Stretch]]:
     """In "short arms, hands and feet", what precedes the first item with each of the later ones."""
-    words = tokens.words
-    items, last = [at + 1 + (codes[at + 1] == 0 and words[at + 1].isalpha())], at - 1 - (words[at - 1] == ",")
-    while last not in starts and last > 1 and words[last - 1] == "," and len(items) < LONGEST_LIST:
-        items.append(last)
-        last -= 2
+    *middle, last = items
     if last not in starts:
         return
-    for item in items:
+    while codes[final] == 0 and tokens.words[final].isalpha():
+        final += 1
+    for item in (*middle, final):
         for end in _run(codes, item, 1):
             if end >= ends.get(item, item):
                 yield from (((starts[last], seam), (item, end)) for seam in range(starts[last], last))

@@ -13,7 +13,7 @@ FAR = 2 * RADIUS + 1
 NEIGHBOUR = 2
 """The longest path to a concept that bears out an everyday word."""
 HEAD_START = 3
-"""In edges, for a concept whose preferred label the phrase is."""
+"""In edges, for a concept whose preferred label the phrase is. Its nearness also counts double."""
 
 
 class Neighbourhoods:
@@ -27,18 +27,27 @@ class Neighbourhoods:
         return min([here[meeting] + there[meeting] for meeting in here.keys() & there.keys()], default=FAR)
 
     def bears_out(self, concept: int, context: Iterable[int]) -> bool:
-        return any(self.distance(concept, other) <= NEIGHBOUR for other in self._near(concept, context))
+        near = self._near(concept, context)
+        return any(self.distance(concept, other) <= NEIGHBOUR for other in near)
 
     def choose(self, sense: Sense, sentence: Collection[int], document: Collection[int]) -> int:
-        """The concept with the least summed path length to those of the sentence, then of the document."""
+        """The concept with the least summed path length to those of the sentence, else of the document."""
+        gains = [self._gain(concept, sentence) for concept in sense.concepts]
+        if gains.count(max(gains)) > 1:
+            gains = [
+                gain * FAR + self._gain(concept, document)
+                for gain, concept in zip(gains, sense.concepts, strict=True)
+            ]
+        for place in range(sense.preferred):
+            gains[place] = 2 * gains[place] + HEAD_START
+        best = max(gains)
+        return max(
+            (c for c, gain in zip(sense.concepts, gains, strict=True) if gain == best), key=self._degree
+        )
 
-        def merit(place: int) -> tuple[bool, int, int, int, int]:
-            concept, start = sense.concepts[place], HEAD_START * (place < sense.preferred)
-            gains = {other: FAR - self.distance(concept, other) for other in self._near(concept, document)}
-            local = sum([gain for other, gain in gains.items() if other in sentence])
-            return concept in document, start + local, sum(gains.values()), self._degree(concept), -place
-
-        return sense.concepts[max(range(len(sense.concepts)), key=merit)]
+    def _gain(self, concept: int, context: Iterable[int]) -> int:
+        """By how much the summed path length falls short of the greatest possible."""
+        return sum([FAR - self.distance(concept, other) for other in self._near(concept, context)])
 
     def _near(self, concept: int, context: Iterable[int]) -> list[int]:
         apart, around = self._around[concept].keys().isdisjoint, self._around

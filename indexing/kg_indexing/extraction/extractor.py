@@ -13,7 +13,10 @@ from kg_indexing.extraction.resolution import QUERY_TOKENS, resolve
 from kg_indexing.extraction.tokens import Reader, Tokens
 from kg_indexing.languages import grammar
 from kg_indexing.records import TEXT_FIELDS, Record
-from kg_indexing.text import clean
+from kg_indexing.text import Cleaned, clean
+
+BATCH = 100
+"""One stage at a time over so many records keeps that stage's tables in the processor's cache."""
 
 
 class Extractor:
@@ -25,11 +28,16 @@ class Extractor:
 
     def extract(self, records: Sequence[Record]) -> list[list[list[Mention]]]:
         """For each record and lexicon, the concepts in the order in which they are first named."""
-        return [self._mentions(record) if self.lexicons else [] for record in records]
+        if not self.lexicons:
+            return [[] for _ in records]
+        found: list[list[list[Mention]]] = []
+        for batch in range(0, len(records), BATCH):
+            texts = [_cleaned(record) for record in records[batch : batch + BATCH]]
+            tokens = [[self._reader.read(c.text, name != "keywords") for name, c in named] for named in texts]
+            found += map(self._mentions, texts, tokens)
+        return found
 
-    def _mentions(self, record: Record) -> list[list[Mention]]:
-        named = [(name, clean(text)) for name, text in zip(TEXT_FIELDS, record.texts, strict=True) if text]
-        fields = [self._reader.read(cleaned.text, running=name != "keywords") for name, cleaned in named]
+    def _mentions(self, named: list[tuple[str, Cleaned]], fields: list[Tokens]) -> list[list[Mention]]:
         defined = definitions(fields)
         result = []
         for lexicon, graph in zip(self.lexicons, self._graphs, strict=True):
@@ -58,3 +66,7 @@ class Extractor:
                 matches = [m for m in matches if m[0] < m[1] or tokens.starts[m[0]] not in tokens.not_nouns]
             found.append(matches)
         return with_acronyms(found, fields, defined, lexicon) if defined else found
+
+
+def _cleaned(record: Record) -> list[tuple[str, Cleaned]]:
+    return [(name, clean(text)) for name, text in zip(TEXT_FIELDS, record.texts, strict=True) if text]

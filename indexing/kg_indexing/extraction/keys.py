@@ -7,7 +7,6 @@ import numpy as np
 
 from kg_indexing.extraction.labels import wordings
 from kg_indexing.extraction.memo import Memo
-from kg_indexing.extraction.synonyms import word_synonyms
 from kg_indexing.extraction.words import PAUSE, TOKEN, morphology
 from kg_ontologies.arrays import Ints, Offsets
 from kg_ontologies.ontology import Ontology
@@ -23,8 +22,6 @@ class Keys(NamedTuple):
     """For each of `keys`, a position in the ontology's `terms`."""
     roots: Offsets
     """Every root that a label has."""
-    codes: Offsets
-    """What each of `roots` adds to a key: itself, or the commoner root for which the ontology uses it."""
     pauses: Offsets
     """The keys of the beginnings of labels that go on after punctuation or a conjunction."""
     edged: Offsets
@@ -36,19 +33,14 @@ def label_keys(ontology: Ontology) -> Keys:
     owners = np.repeat(np.arange(len(terms)), sizes)
     starts = np.cumsum(sizes) - sizes
     content = tokens > 0
-    roots, positions = np.unique(tokens[content], return_inverse=True)
-    codes = word_synonyms(roots, positions, owners[content], ontology.term_concepts[terms])
-    coded = np.zeros_like(tokens)
-    coded[content] = codes[positions]
-    sums = np.concatenate([[0], np.cumsum(coded)])  # It may wrap around; its differences are still right.
+    sums = np.concatenate([[0], np.cumsum(tokens * content)])  # If it wraps around, differences still hold.
     keys = sums[starts + sizes] - sums[starts]
     pauses = np.flatnonzero(tokens == PAUSE)
     order = np.argsort(keys, kind="stable")
     return Keys(
         keys[order],
         terms[order],
-        roots,
-        codes,
+        np.unique(tokens[content]),
         np.setdiff1d(sums[pauses] - sums[starts[owners[pauses]]], [0]),
         np.unique(keys[~(content[starts] & content[starts + sizes - 1])]),
     )

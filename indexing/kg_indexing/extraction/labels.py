@@ -27,7 +27,9 @@ def wordings(label: str, preferred: bool = False) -> list[tuple[str, bool]]:
     qualified = False
     if (bracket := QUALIFIER.search(label)) and bracket.start():
         label, inside = QUALIFIER.sub("", label), bracket[1]
-        if _abbreviates(inside, label) or _abbreviates(label, inside):
+        if _abbreviates(inside, label):
+            found.append((inside.upper() if inside.islower() else inside, False))
+        elif _abbreviates(label, inside):
             found.append((inside, False))
         else:
             qualified = True

@@ -23,6 +23,10 @@ from kg_ontologies.arrays import Floats
 from kg_ontologies.ontology import Ontology
 
 EVERYDAY_SALIENCE = 0.25
+QUALIFIED = 2
+"""A label's rank is 0 if it is preferred, else 1, and this much more once it has lost its qualifier."""
+NAME = 4
+"""And this much more once it has lost its article: "The Galaxy" yields to "Galaxies"."""
 FILE = "lexicon.npz"
 
 
@@ -30,6 +34,7 @@ class Strength(IntEnum):
     NOISE = 0
     """A stop word, a letter or a number."""
     EVERYDAY = 1
+    """The context must bear it out."""
     TECHNICAL = 2
 
 
@@ -59,6 +64,10 @@ class Lexicon:
         ]
         return cls(ontology, keys, np.where(everyday, EVERYDAY_SALIENCE, 1).astype(np.float32))
 
+    def __reduce__(self) -> tuple[type["Lexicon"], tuple[Ontology, Keys, Floats]]:
+        """A worker process is sent the arrays and not the caches."""
+        return Lexicon, (self.ontology, self.keys, self.salience)
+
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         np.savez(folder / FILE, salience=self.salience, **self.keys._asdict())
@@ -70,7 +79,7 @@ class Lexicon:
 
     def meanings(self, label: str) -> list[int]:
         """The concepts that a whole label or keyword names, first those that prefer it."""
-        phrase = clean(label).text.strip(" .;,")
+        phrase = self.morphology.without_article(clean(label).text.strip(" .;,"))
         senses = self.senses[case_of(phrase, running=False)]
         return next((list(sense.concepts) for text, _ in wordings(phrase) if (sense := senses[text])), [])
 
@@ -94,66 +103,63 @@ class Lexicon:
     @cached_property
     def codes(self) -> Mapping[str, int | None]:
         """What each token adds to a key, or None if no label has the word."""
-        return Memo(lambda token: self._root_codes.get(self.morphology.words[token].root))
+        words, known = self.morphology.words, {0, PAUSE, *self.keys.roots.tolist()}
+        return Memo(lambda token: root if (root := words[token].root) in known else None)
 
     @cached_property
     def senses(self) -> Mapping[Case, Mapping[str, Sense | None]]:
         return {case: Memo(partial(self._sense, case)) for case in Case}
 
     @cached_property
-    def _root_codes(self) -> dict[int, int]:
-        return {0: 0, PAUSE: PAUSE} | dict(
-            zip(self.keys.roots.tolist(), self.keys.codes.tolist(), strict=True)
-        )
-
-    @cached_property
     def _labels(self) -> Mapping[int, list[tuple[Term, int, int]]]:
         return Memo(self._parse_labels, limit=30_000)
 
     def _parse_labels(self, key: int) -> list[tuple[Term, int, int]]:
-        """The labels of a key, each with its rank (0 if it is preferred) and concept, the best first."""
+        """The labels of a key, each with its rank and concept, the best first."""
         ontology, found = self.ontology, []
         for term in set(self.keys.terms[self.keys.keys.searchsorted(key) : self.rows[key] + 1].tolist()):
             preferred, concept = bool(ontology.term_preferred[term]), int(ontology.term_concepts[term])
             for text, qualified in wordings(ontology.terms[term], preferred):
-                label = parse(text, self.morphology)
-                if self._key(label.words) == key:
-                    found.append((self._mark_symbol(label), 2 * qualified + (not preferred), concept))
+                bare = self.morphology.without_article(text)
+                label = parse(bare, self.morphology)
+                if _key(label.words) == key:
+                    rank = (not preferred) + QUALIFIED * qualified + NAME * (bare != text)
+                    found.append((self._mark_symbol(label), rank, concept))
         return sorted(found, key=lambda row: (row[1], row[2], row[0].forms))
 
     def _mark_symbol(self, label: Term) -> Term:
         """In "Be stars" and "Of stars" the first word is a symbol, because the rest is a label too."""
         first, rest = label.words[0].text, label.words[1:]
         small = rest and first.istitle() and len(first) <= 2 and first.lower() in self.morphology.stop_words
-        return (
-            label._replace(symbols=(first, *label.symbols))
-            if small and self._key(rest) in self.rows
-            else label
-        )
-
-    def _key(self, words: tuple[Word, ...]) -> int:
-        return sum([self._root_codes.get(word.root, word.root) for word in words if word.root > 0])
+        return label._replace(symbols=(first, *label.symbols)) if small and _key(rest) in self.rows else label
 
     def _sense(self, case: Case, text: str) -> Sense | None:
         phrase = parse(text, self.morphology)
-        if len(phrase.words) > LONGEST_TERM or (key := self._key(phrase.words)) not in self.rows:
+        if len(phrase.words) > LONGEST_TERM or (key := _key(phrase.words)) not in self.rows:
             return None
         best, ranks = Fit.NONE, dict[int, int]()
         for label, rank, concept in self._labels[key]:
-            if grade := fit(phrase, label):
+            if grade := fit(phrase, label, self.morphology):
                 by_case = fit_by_case(phrase, label, case, self.morphology)
                 grade = by_case if grade is Fit.EXACT else min(by_case, grade)
                 if grade > best:
                     best, ranks = grade, {}
-                if grade == best:
+                if grade == best and not (ranks and rank >= NAME > min(ranks.values())):
                     ranks.setdefault(concept, rank)
         if not best:
             return None
-        strength = Strength.TECHNICAL
-        if len(phrase.words) == 1:
-            strength = _strength(phrase.words[0], self.morphology, best is Fit.ACRONYM)
-        lowest = min(ranks.values())
+        lowest, strength = min(ranks.values()), Strength.TECHNICAL
+        if len(phrase.words) == 1 or (lowest & QUALIFIED and phrase.content):
+            strength = _strength(phrase.content[phrase.head], self.morphology, best is Fit.ACRONYM)
+            if lowest == QUALIFIED + 1 and len(phrase.words) == 1 and text.islower():
+                strength = min(strength, Strength.EVERYDAY)
+        elif all(word.text in self.morphology.stop_words for word in phrase.words):
+            strength = Strength.NOISE
         return Sense(tuple(ranks), 0 if lowest % 2 else list(ranks.values()).count(lowest), best, strength)
+
+
+def _key(words: tuple[Word, ...]) -> int:
+    return sum([word.root for word in words if word.root > 0])
 
 
 def _strength(word: Word, words: Morphology, acronym: bool) -> Strength:
@@ -163,4 +169,5 @@ def _strength(word: Word, words: Morphology, acronym: bool) -> Strength:
         return Strength.TECHNICAL
     if word.text.lower() in words.stop_words:
         return Strength.NOISE
-    return Strength.EVERYDAY if word.form in words.everyday else Strength.TECHNICAL
+    everyday = word.form in words.everyday or word.text.lower() in words.prose
+    return Strength.EVERYDAY if everyday else Strength.TECHNICAL

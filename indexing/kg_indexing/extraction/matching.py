@@ -7,7 +7,9 @@ from kg_indexing.extraction.keys import LONGEST_TERM
 from kg_indexing.extraction.lexicon import Lexicon, Sense
 from kg_indexing.extraction.terms import Case, Fit
 from kg_indexing.extraction.tokens import Tokens
-from kg_indexing.extraction.words import PAUSE
+from kg_indexing.extraction.words import JOINERS, PAUSE
+
+LONGEST_PREFIX = 7
 
 Match = tuple[int, int, Sense]
 """The first token, the last token, and what they may mean."""
@@ -25,6 +27,7 @@ def longest_matches(tokens: Tokens, codes: Codes, lexicon: Lexicon) -> list[Matc
     found = [
         (first, last, sense)
         for first, last in _proposals(codes, compress(range(len(codes)), codes), lexicon)
+        if words[first] not in JOINERS and words[last] not in JOINERS
         if (sense := senses[text[starts[first] : starts[last] + len(words[last])]])
     ]
     found += _closed(tokens, codes, lexicon)
@@ -77,7 +80,9 @@ def _closed(tokens: Tokens, codes: Codes, lexicon: Lexicon) -> Iterator[Match]:
     """Matches in which a hyphenated word is read as one: "pre-auricular" for "preauricular"."""
     words, senses = tokens.words, lexicon.senses[tokens.case]
     for hyphen in tokens.positions("-"):
-        if 0 < hyphen < len(words) - 1 and (code := lexicon.codes[words[hyphen - 1] + words[hyphen + 1]]):
+        if not 0 < hyphen < len(words) - 1 or len(words[hyphen - 1]) > LONGEST_PREFIX:
+            continue
+        if code := lexicon.codes[words[hyphen - 1] + words[hyphen + 1]]:
             start = max(hyphen - 5, 0)
             nearby = [*codes[start : hyphen - 1], code, 0, 0, *codes[hyphen + 2 : hyphen + 7], None]
             for first, last in _proposals(nearby, compress(range(hyphen - start), nearby), lexicon):

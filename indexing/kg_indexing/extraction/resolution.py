@@ -34,9 +34,8 @@ def resolve(found: list[list[Match]], fields: list[Tokens], graph: Neighbourhood
         concept = sense.concepts[0]
         if len(sense.concepts) > 1:
             concept = graph.choose(sense, context.around(places), anchors)
-        if sense.strength is Strength.TECHNICAL or alone or concept in anchors:
-            chosen[sense] = concept
-        elif sense.preferred and (query or len(places) >= INSISTENCE or graph.bears_out(concept, anchors)):
+        meant = alone or (sense.preferred and (query or len(places) >= INSISTENCE))
+        if sense.strength is Strength.TECHNICAL or meant or graph.bears_out(concept, anchors):
             chosen[sense] = concept
     return chosen
 

@@ -20,8 +20,8 @@ class Case(IntEnum):
 
 class Fit(IntEnum):
     NONE = 0
-    SYNONYM = 1
-    """With a word that the ontology uses in place of another."""
+    TURNED = 1
+    """With noun and adjective exchanged."""
     VARIANT = 2
     """In another order, or with a derived word."""
     EXACT = 3
@@ -53,8 +53,6 @@ def parse(phrase: str, morphology: Morphology) -> Term:
     words = morphology.read(phrase)
     if len(words) == 1:
         return Term(words, (words[0].form,), words, 0, True, ())
-    if words and words[0].role is Role.ARTICLE and len(words[0].text) > 2:
-        words = words[1:]
     content: list[Word] = []
     head, rigid, symbols = 0 if morphology.head_first else -1, False, []
     for word in words:
@@ -67,24 +65,31 @@ def parse(phrase: str, morphology: Morphology) -> Term:
             rigid = True
         elif word.role is Role.LINK and head < 0:
             head = len(content) - 1
+        elif word.role is Role.ARTICLE and head < 0:
+            rigid = True
     rigid = rigid or len(content) < 2 or words[0].root <= 0 or words[-1] is not content[-1]
     return Term(words, tuple([word.form for word in words]), tuple(content), head, rigid, tuple(symbols))
 
 
-def fit(phrase: Term, label: Term) -> Fit:
+def fit(phrase: Term, label: Term, morphology: Morphology) -> Fit:
     """How well the words agree, for terms that have the same key."""
     if phrase.forms == label.forms:
         return Fit.EXACT
     if phrase.rigid or label.rigid or len(phrase.content) != len(label.content):
         return Fit.NONE
-    said, meant = [word.root for word in phrase.content], [word.root for word in label.content]
-    heads = said[phrase.head], meant[label.head]
-    grade = Fit.VARIANT if sorted(said) == sorted(meant) else Fit.SYNONYM
-    if heads[0] == heads[1] or not (heads[0] in meant or heads[1] in said):
-        return grade
+    forms = [word.form for word in label.content]
+    changed = [word for word in phrase.content if word.form not in forms]
+    head, label_head = phrase.content[phrase.head], label.content[label.head]
+    if head.root == label_head.root:
+        return Fit.NONE if head in changed and morphology.is_modifier(head) else Fit.VARIANT
     # "Nail hypoplasia" is "hypoplastic nails", but "cluster galaxies" are not "galaxy clusters".
-    derived = {word.form for word in phrase.content} != {word.form for word in label.content}
-    return grade if derived else Fit.NONE
+    dropped = [word for word in label.content if word.form not in phrase.forms]
+    if len(changed) != 1 or len(dropped) != 1 or morphology.is_modifier(head):
+        return Fit.NONE
+    noun, modifier = (changed[0], dropped[0]) if head in changed else (dropped[0], changed[0])
+    # "Behavioral" is made from "behavior" and says "to do with". It names no quality, as "abnormal" does.
+    quality = morphology.is_modifier(modifier) and not modifier.form.startswith(noun.form.rstrip("se"))
+    return Fit.TURNED if quality and noun in (head, label_head) else Fit.NONE
 
 
 def fit_by_case(phrase: Term, label: Term, case: Case, morphology: Morphology) -> Fit:
@@ -104,5 +109,7 @@ def fit_by_case(phrase: Term, label: Term, case: Case, morphology: Morphology) -
     if said in (meant, meant + "s") and case is not Case.HEADLINE:
         return Fit.ACRONYM
     same = meant.lower() in (said.lower(), said.lower().removesuffix("s"))
+    if same and case is Case.MIXED and len(meant) > 2 and is_acronym(said):
+        return Fit.EXACT
     free = case is not Case.MIXED or len(meant) > 3
     return Fit.EXACT if same and free and not morphology.is_ordinary(said) else Fit.NONE

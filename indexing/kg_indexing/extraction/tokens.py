@@ -3,7 +3,10 @@
 import threading
 from typing import NamedTuple
 
+import numpy as np
 import spacy
+from numpy.typing import NDArray
+from spacy.strings import get_string_id
 from spacy.attrs import IDX, ORTH
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
@@ -21,6 +24,7 @@ class Tokens(NamedTuple):
     text: str
     words: list[str]
     starts: list[int]
+    hashes: NDArray[np.uint64]
     case: Case
     not_nouns: frozenset[int]
     """Where the words start that a trained pipeline takes for verbs, adverbs and the like."""
@@ -32,10 +36,8 @@ class Tokens(NamedTuple):
         return self.text[self.starts[first] : self.end(last)]
 
     def positions(self, word: str) -> list[int]:
-        found = [-1]
-        for _ in range(self.words.count(word)):
-            found.append(self.words.index(word, found[-1] + 1))
-        return found[1:]
+        found: list[int] = (self.hashes == get_string_id(word)).nonzero()[0].tolist()
+        return found
 
     def stands_alone(self, token: int) -> bool:
         """Whether it is a whole keyword, or the whole text."""
@@ -72,8 +74,8 @@ class Reader:
         with self._lock:
             if len(self._tokenizer.vocab) > MOST_STRINGS:
                 self._renew()
-            hashes, starts = self._tokenizer(text).to_array([ORTH, IDX]).T.tolist()
-            words = list(map(self._strings.__getitem__, hashes))
+            hashes, starts = self._tokenizer(text).to_array([ORTH, IDX]).T
+            words = list(map(self._strings.__getitem__, hashes.tolist()))
             tagged = self._tagger(text[: self._tagger.max_length]) if self._tagger and running else ()
             not_nouns = frozenset(token.idx for token in tagged if token.pos_ in NOT_NOUNS)
-        return Tokens(text, words, starts, case_of(text, running), not_nouns)
+        return Tokens(text, words, starts.tolist(), hashes, case_of(text, running), not_nouns)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import Stemmer
 
 from kg_indexing.extraction.memo import Memo
-from kg_indexing.languages import Rules, everyday_words, grammar, stop_words
+from kg_indexing.grammars import NOTHING
+from kg_indexing.languages import everyday_words, grammar, prose_words, stop_words
 
 LETTER = r"[^\W_α-ωΑ-Ω]"
 TOKEN = re.compile(rf"{LETTER}+(?:(?<=\d)[.,]\d+)*(?:\+\+|[+#](?!\w))?|['’][sS]\b|[α-ωΑ-Ωά-ώ]+|\S")
@@ -54,21 +55,21 @@ def is_acronym(token: str) -> bool:
     return len(token) <= 6 and not token.islower() and (len(token) <= 2 or any(map(str.isupper, token[1:])))
 
 
-class Rewriter:
-    """Applies rules, after one search that tells most words that no rule is for them."""
+class Endings:
+    """Replaces the longest ending that a table has, as long as `shortest` letters remain."""
 
-    def __init__(self, rules: Rules, only_first: bool) -> None:
-        self.rules = [(re.compile(pattern), replacement) for pattern, replacement in rules]
-        self.any = re.compile("|".join(pattern for pattern, _ in rules) or "(?!)")
-        self.only_first = only_first
+    def __init__(self, table: str, shortest: int) -> None:
+        rules = [rule.partition(">") for rule in table.split()]
+        self.replacements = {old[::-1]: new if arrow else old.lstrip("^") for old, arrow, new in rules}
+        backwards = sorted(self.replacements, key=len, reverse=True)
+        self.pattern = re.compile("|".join(map(re.escape, backwards)) or NOTHING)
+        self.shortest = shortest
 
     def __call__(self, word: str) -> str:
-        if self.any.search(word):
-            for pattern, replacement in self.rules:
-                if pattern.search(word):
-                    word = pattern.sub(replacement, word)
-                    if self.only_first:
-                        break
+        if ending := self.pattern.match(word[::-1] + "^"):
+            changed = word[: -ending.end()] + self.replacements[ending[0]]
+            if len(changed) >= self.shortest:
+                return changed
         return word
 
 
@@ -82,20 +83,30 @@ class Morphology:
             **dict.fromkeys(rules.conjunctions.split(), Role.CONJUNCTION),
         }
         self.conjunctions = frozenset(rules.conjunctions.split())
-        self.inflect = Rewriter(rules.inflections, only_first=True)
-        self.spell = Rewriter(rules.spellings, only_first=False)
-        self.derive = Rewriter(rules.derivations, only_first=True)
+        self.inflect, self.derive = Endings(rules.inflections, 3), Endings(rules.derivations, 5)
+        self._spellings = [(re.compile(pattern), spelling) for pattern, spelling in rules.spellings]
+        self._respelled = re.compile("|".join(pattern for pattern, _ in rules.spellings) or NOTHING)
         self.stem = Stemmer.Stemmer(rules.name, 0).stemWord
+        self._underived = rules.underived
         self._stemming = threading.Lock()
         self._reductions = Memo(self._reduce)
         self.words = Memo(self._word)
-        self.stop_words = stop_words(language)
+        self._adjectives = re.compile(rules.adjectives)
+        self.stop_words, self.prose = stop_words(language), prose_words(language)
         self.everyday = frozenset(self.words[word].form for word in everyday_words(language))
 
     def read(self, phrase: str) -> tuple[Word, ...]:
         if phrase.isalpha() and phrase.isascii():
             return (self.words[phrase],)
         return tuple([self.words[token] for token in TOKEN.findall(phrase) if token not in JOINERS])
+
+    def without_article(self, label: str) -> str:
+        """An article of one or two letters stays: it is a symbol or a name, as in "A stars", "El Niño"."""
+        first, _, rest = label.partition(" ")
+        return rest if rest and len(first) > 2 and self.roles.get(first.lower()) is Role.ARTICLE else label
+
+    def is_modifier(self, word: Word) -> bool:
+        return bool(self._adjectives.search(word.form))
 
     def is_plural(self, token: str) -> bool:
         return token.endswith("s") and not self.words[token].form.endswith("s")
@@ -126,9 +137,13 @@ class Morphology:
     def _reduce(self, word: str) -> tuple[str, int]:
         form = root = word
         if word.isalpha() and len(word) <= LONGEST_WORD:
-            form = self.spell(self.inflect(word))
-            with self._stemming:
-                root = self.stem(self.derive(form))
+            form = self.inflect(word)
+            for pattern, spelling in self._spellings if self._respelled.search(form) else ():
+                form = pattern.sub(spelling, form)
+            root = form
+            if not form.endswith(self._underived):
+                with self._stemming:
+                    root = self.stem(self.derive(form))
         return form, int.from_bytes(blake2b(root.encode(), digest_size=7).digest()) + 1
 
 
