@@ -1,0 +1,134 @@
+"""The index and the arrays: all that is derived from the store's documents, and catches up with it."""
+
+import hashlib
+import logging
+import shutil
+import zipfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg_indexing.analysis import Analyser
+from kg_indexing.documents import Annotation
+from kg_indexing.files import load_arrays, save_arrays
+from kg_indexing.index.embedded import Index
+from kg_indexing.index.entries import Entry
+from kg_indexing.progress import Progress
+from kg_indexing.ragged import grown
+from kg_indexing.snapshot import Models, Snapshot
+from kg_indexing.store import Store
+from kg_indexing.themes import Theme
+from kg_indexing.triples import read_document
+from kg_indexing.workers import BATCH, batched
+
+RENEW_SHARE = 0.05
+"""Weights and fitted models are renewed once this share of the documents has changed."""
+SAVE_EVERY = 500
+"""The arrays are saved after so many changes. After a crash, the journal supplies the rest."""
+
+Change = tuple[dict[str, Annotation], Entry] | None
+"""A document's new state. None removes it."""
+
+log = logging.getLogger(__name__)
+
+
+class Derived:
+    def __init__(self, folder: Path, store: Store, analyser: Analyser, progress: Progress) -> None:
+        self.folder, self._store, self._analyser = folder, store, analyser
+        self._unsettled: list[int] = []
+        self._unsaved = 0
+        behind = self._load() if folder.exists() else None
+        if behind is None:
+            self._start_afresh()
+        numbers = range(store.next_number) if behind is None else behind
+        for done, batch in enumerate(batched(numbers, BATCH)):
+            progress("Indexing", done * BATCH, len(numbers))
+            self.apply({number: self._read(number) for number in batch}, batch if behind else ())
+        self.publish()
+
+    def _load(self) -> list[int] | None:
+        """The documents that the saved state lacks, or None if that state is of no use."""
+        try:
+            arrays = load_arrays(self.folder / "arrays.npz")
+            self._index = Index(self.folder / "index", self._analyser.language)
+        except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
+            log.warning("The index cannot be read (%s). It is being rebuilt from the store.", error)
+            return None
+        self._saved, self._renewed, self._changed = arrays["state"].tolist()
+        self._digests: NDArray[np.uint64] = arrays["digests"]
+        self._models = Models(self.folder / "models" / str(self._renewed))
+        self._themes = {}
+        for name, lexicon in zip(self._analyser.ontologies, self._analyser.lexicons, strict=True):
+            own = {key.split("/")[1]: array for key, array in arrays.items() if key.startswith(f"{name}/")}
+            self._themes[name] = Theme.from_arrays(lexicon, int(np.count_nonzero(self._digests)), own)
+        if self._index.revision is None or self._index.revision > self._store.revision:
+            return None
+        return self._store.changed_since(min(self._saved, self._index.revision))
+
+    def _start_afresh(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self._index = Index(self.folder / "index", self._analyser.language)
+        self._saved, self._renewed, self._changed = -1, -1, 0
+        self._digests = np.zeros(0, np.uint64)
+        self._themes = {lexicon.ontology.name: Theme.empty(lexicon) for lexicon in self._analyser.lexicons}
+
+    def _read(self, number: int) -> Change:
+        document = read_document(self._store, number, self._analyser.ontologies)
+        return document and (document.annotations, self._analyser.entries.entry(document))
+
+    def apply(self, changes: Mapping[int, Change], indexed: Sequence[int]) -> None:
+        """Follow a commit of the store. `indexed` are the documents that the index may already hold."""
+        self._index.write(indexed, (change[1] for change in changes.values() if change))
+        numbers = np.array(list(changes), np.int32)
+        self._digests = grown(self._digests, int(numbers.max()) + 1)
+        self._digests[numbers] = [digest(change[1]) if change else 0 for change in changes.values()]
+        for name, theme in self._themes.items():
+            annotations = [c[0][name] if c else Annotation([], [], []) for c in changes.values()]
+            self._themes[name] = theme.put(numbers, annotations, int(np.count_nonzero(self._digests)))
+        self._unsettled += changes
+
+    def publish(self) -> None:
+        """Let readers see what was applied."""
+        revision = self._store.revision
+        self._index.commit(revision)
+        self._changed += len(self._unsettled)
+        self._unsaved += len(self._unsettled)
+        if self._renewed < 0 or self._changed > RENEW_SHARE * np.count_nonzero(self._digests):
+            live = np.flatnonzero(self._digests).astype(np.int32)
+            self._themes = {name: theme.renewed(live) for name, theme in self._themes.items()}
+            shutil.rmtree(self.folder / "models", ignore_errors=True)
+            self._renewed, self._changed = revision, 0
+            self._models = Models(self.folder / "models" / str(revision))
+        elif self._unsettled:
+            numbers = np.unique(np.array(self._unsettled, np.int32))
+            self._themes = {name: theme.settled(numbers) for name, theme in self._themes.items()}
+        self._unsettled = []
+        searcher = self._index.searcher()
+        themes = dict(self._themes)
+        self.snapshot = Snapshot(revision, self._digests, searcher, themes, self._analyser, self._models)
+        if self._saved < 0 or max(self._unsaved, revision - self._saved) >= SAVE_EVERY:
+            self.save()
+
+    def save(self) -> None:
+        revision = self.snapshot.revision
+        if revision == self._saved:
+            return
+        arrays: dict[str, NDArray[Any]] = {
+            f"{name}/{key}": array
+            for name, theme in self._themes.items()
+            for key, array in theme.arrays().items()
+        }
+        arrays |= {"state": np.array([revision, self._renewed, self._changed]), "digests": self._digests}
+        save_arrays(self.folder / "arrays.npz", arrays)
+        self._saved, self._unsaved = revision, 0
+        self._store.forget_before(revision)
+
+    def close(self) -> None:
+        self._index.close()
+
+
+def digest(entry: Entry) -> int:
+    return int.from_bytes(hashlib.blake2b(entry["text"].encode(), digest_size=8).digest()) | 1

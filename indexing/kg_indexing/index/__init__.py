@@ -1,0 +1,1 @@
+"""The text index: postings, filters and facets, derived from the store."""

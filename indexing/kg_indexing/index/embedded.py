@@ -1,0 +1,155 @@
+"""The index in a folder, on tantivy."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import tantivy
+from tantivy import Filter, Occur, TextAnalyzerBuilder, Tokenizer
+
+from kg_indexing.files import replace_file
+from kg_indexing.index.entries import Entry
+from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Phrase, Query, Terms
+from kg_indexing.languages import grammar
+from kg_indexing.records import Record
+
+LONGEST_WORD = 64
+WRITER_BYTES = 128_000_000
+
+
+def _analyzers(language: str) -> dict[str, tantivy.TextAnalyzer]:
+    def lowered() -> TextAnalyzerBuilder:
+        builder = TextAnalyzerBuilder(Tokenizer.simple())
+        return builder.filter(Filter.remove_long(LONGEST_WORD)).filter(Filter.lowercase())
+
+    stemmer = Filter.stemmer(grammar(language).name)
+    return {
+        "words": lowered().filter(stemmer).filter(Filter.ascii_fold()).build(),
+        "names": lowered().filter(Filter.ascii_fold()).build(),
+        "terms": TextAnalyzerBuilder(Tokenizer.whitespace()).build(),
+    }
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_integer_field("number", indexed=True, fast=True)
+    builder.add_integer_field("year", indexed=True, fast=True)
+    builder.add_text_field("id", tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("record", stored=True)
+    for field in ("title", "text"):
+        builder.add_text_field(field, tokenizer_name="words")
+    for field in ("author", "venue"):
+        builder.add_text_field(field, tokenizer_name="names")
+    for field in ("concept", "under", "implied"):
+        builder.add_text_field(field, tokenizer_name="terms", index_option="freq")
+    return builder.build()
+
+
+class Searcher:
+    """The index as it stood at one commit."""
+
+    def __init__(self, index: tantivy.Index, analyzers: dict[str, tantivy.TextAnalyzer]) -> None:
+        self._searcher, self._schema, self._analyzers = index.searcher(), index.schema, analyzers
+
+    def words(self, text: str, field: str = "text") -> list[str]:
+        """The terms that this text would have in a field."""
+        return self._analyzers["names" if field in ("author", "venue") else "words"].analyze(text)
+
+    def frequency(self, field: str, term: str) -> int:
+        """How many documents have a term. Removed ones count until their segment is merged."""
+        return self._searcher.doc_freq(field, term)
+
+    def count(self, query: Query) -> int:
+        count: int = self._searcher.search(self._compile(query), 1).count  # type: ignore[attr-defined]
+        return count
+
+    def search(self, query: Query, limit: int) -> Hits:
+        hits = self._hits(query, limit)
+        numbers = np.array(self._searcher.fast_field_values("number", [at for _, at in hits]), np.int32)
+        scores = np.array([score for score, _ in hits], np.float32)
+        order = np.lexsort((numbers, -scores))
+        return Hits(numbers[order], scores[order])
+
+    def records(self, numbers: Sequence[int]) -> dict[int, Record]:
+        addresses = [at for _, at in self._hits(OneOf("number", numbers), len(numbers))]
+        found = self._searcher.fast_field_values("number", addresses)
+        return {
+            int(number or 0): Record.model_validate_json(self._searcher.doc(at)["record"][0])
+            for number, at in zip(found, addresses, strict=True)
+        }
+
+    def _hits(self, query: Query, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
+        limit = min(limit, self._searcher.num_docs)
+        return self._searcher.search(self._compile(query), limit, count=False).hits if limit else []
+
+    def _compile(self, query: Query) -> tantivy.Query:
+        make, schema = tantivy.Query, self._schema
+        match query:
+            case Terms(field, weights):
+                terms = ((make.term_query(schema, field, t, "freq"), w) for t, w in weights.items())
+                return make.boolean_query([(Occur.Should, make.boost_query(t, w)) for t, w in terms])
+            case Phrase(field, words) if len(words) > 1:
+                return make.phrase_query(schema, field, list(words))
+            case Phrase(field, words):
+                return self._compile(Terms(field, dict.fromkeys(words, 1.0)))
+            case OneOf(field, values):
+                return make.const_score_query(make.term_set_query(schema, field, values), 0)
+            case Between(field, None, None):
+                return make.const_score_query(make.exists_query(field), 0)
+            case Between(field, low, high):
+                span = make.range_query(schema, field, tantivy.FieldType.Integer, low, high)
+                return make.const_score_query(span, 0)
+        return self._boolean(query)
+
+    def _boolean(self, query: Boolean) -> tantivy.Query:
+        make = tantivy.Query
+        clauses = [(Occur.Must, self._compile(each)) for each in query.must]
+        if query.should:
+            either = make.boolean_query([(Occur.Should, self._compile(each)) for each in query.should])
+            clauses.append((Occur.Should if query.must else Occur.Must, either))
+        filters = [self._compile(each) for each in query.filter] or ([] if clauses else [make.all_query()])
+        clauses += [(Occur.Must, make.const_score_query(each, 0)) for each in filters]
+        clauses += [(Occur.MustNot, self._compile(each)) for each in query.must_not]
+        return clauses[0][1] if len(clauses) == 1 else make.boolean_query(clauses)
+
+
+class Index:
+    def __init__(self, folder: Path, language: str) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._mark = folder / "revision"
+        known = self._mark.exists() and tantivy.Index.exists(str(folder))
+        self.revision = int(self._mark.read_text()) if known else None
+        """The store's revision at the last commit."""
+        self._index = tantivy.Index(_schema(), str(folder))
+        self._index.config_reader("manual")
+        self._analyzers = _analyzers(language)
+        for name, analyzer in self._analyzers.items():
+            self._index.register_tokenizer(name, analyzer)
+        self._writer: tantivy.IndexWriter | None = None
+
+    def write(self, stale: Iterable[int], entries: Iterable[Entry]) -> None:
+        """Remove some documents and add others. Searchers see it after `commit`."""
+        self._writer = self._writer or self._index.writer(WRITER_BYTES, 1)
+        schema = self._index.schema
+        for number in stale:
+            self._writer.delete_documents_by_query(tantivy.Query.term_query(schema, "number", number))
+        for entry in entries:
+            fields = {**entry, "record": entry["record"].encode()}
+            self._writer.add_document(tantivy.Document.from_dict(fields, schema))
+
+    def commit(self, revision: int) -> None:
+        if self._writer:
+            self._writer.commit()
+        if revision != self.revision:
+            replace_file(self._mark, str(revision).encode())
+            self.revision = revision
+
+    def searcher(self) -> Searcher:
+        self._index.reload()
+        return Searcher(self._index, self._analyzers)
+
+    def close(self) -> None:
+        """What was not committed is dropped."""
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.wait_merging_threads()

@@ -1,0 +1,131 @@
+"""The RDF store on disk: atomic, durable writes, each one numbered in a journal."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+import pyoxigraph as ox
+
+from kg_indexing.iris import CATALOG, REVISION
+from kg_ontologies.namespaces import KG, PREFIXES
+
+BULK_CHARACTERS = 500_000
+"""From this size on, the bulk loader's own files cost less than a transaction."""
+
+
+def literal(text: str) -> str:
+    return str(ox.Literal(text))
+
+
+def block(graph: str | None, triples: str) -> str:
+    """Turtle statements placed in a graph, in the syntax that TriG and SPARQL share."""
+    return triples if graph is None else f"GRAPH <{graph}> {{\n{triples}}}\n"
+
+
+def statements(quads: Iterable[ox.Quad]) -> str:
+    return (ox.serialize((quad.triple for quad in quads), format=ox.RdfFormat.N_TRIPLES) or b"").decode()
+
+
+def _graph(iri: str | None) -> ox.NamedNode | ox.DefaultGraph:
+    return ox.DefaultGraph() if iri is None else ox.NamedNode(iri)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._store = ox.Store(folder)
+        self._journal = {
+            int(entry.removeprefix(REVISION)): json.loads(change)
+            for entry, change in self.pairs(CATALOG, KG + "change")
+        }
+        self.revision = max(self._journal, default=0)
+        self.next_number: int = self._journal[self.revision]["next"] if self._journal else 0
+
+    def close(self) -> None:
+        """Oxigraph unlocks its folder when the last reference goes."""
+        del self._store
+
+    def commit(
+        self,
+        insert: str = "",
+        delete: Sequence[ox.Quad] = (),
+        drop: Sequence[str | None] = (),
+        numbers: Sequence[int] = (),
+    ) -> None:
+        """Drop graphs, delete quads and insert `block`s, all or nothing, and sync to disk.
+
+        `numbers` are the documents that this changes.
+        """
+        revision = self.revision + 1
+        change = {"documents": list(numbers), "next": max(self.next_number, max(numbers, default=-1) + 1)}
+        insert += block(CATALOG, f"<{REVISION}{revision}> <{KG}change> {literal(json.dumps(change))} .\n")
+        if len(insert) > BULK_CHARACTERS and not delete and not drop:
+            self._store.bulk_load(insert, ox.RdfFormat.TRIG, lenient=True)
+        else:
+            drops = "".join(f"DROP SILENT {'DEFAULT' if g is None else f'GRAPH <{g}>'};\n" for g in drop)
+            gone = "".join(f"GRAPH {quad.graph_name} {{ {quad.triple} }}\n" for quad in delete)
+            self._store.update(f"{drops}DELETE DATA {{ {gone} }};\nINSERT DATA {{ {insert} }}")
+        self._journal[revision] = change
+        self.revision, self.next_number = revision, self._journal[revision]["next"]
+        self._store.flush()
+
+    def changed_since(self, revision: int) -> list[int] | None:
+        """The documents written after a revision, or None if the journal does not reach it."""
+        later = range(revision + 1, self.revision + 1)
+        if revision > self.revision or any(entry not in self._journal for entry in later):
+            return None
+        return sorted({number for entry in later for number in self._journal[entry]["documents"]})
+
+    def forget_before(self, revision: int) -> None:
+        for entry in [entry for entry in self._journal if entry < revision]:
+            for quad in self.about(f"{REVISION}{entry}", CATALOG):
+                self._store.remove(quad)
+            del self._journal[entry]
+
+    def about(self, subject: str, graph: str) -> list[ox.Quad]:
+        return list(self._store.quads_for_pattern(ox.NamedNode(subject), None, None, ox.NamedNode(graph)))
+
+    def values(self, subject: str, predicate: str, graph: str) -> list[str]:
+        pattern = ox.NamedNode(subject), ox.NamedNode(predicate), None, ox.NamedNode(graph)
+        return [value(quad.object) for quad in self._store.quads_for_pattern(*pattern)]
+
+    def subjects(self, predicate: str, target: ox.NamedNode | str | int, graph: str) -> Iterator[str]:
+        term = target if isinstance(target, ox.NamedNode) else ox.Literal(target)
+        quads = self._store.quads_for_pattern(None, ox.NamedNode(predicate), term, ox.NamedNode(graph))
+        return (value(quad.subject) for quad in quads)
+
+    def pairs(self, graph: str, predicate: str) -> Iterator[tuple[str, str]]:
+        quads = self._store.quads_for_pattern(None, ox.NamedNode(predicate), None, ox.NamedNode(graph))
+        return ((value(quad.subject), value(quad.object)) for quad in quads)
+
+    def quads(self, graph: str | None) -> Iterator[ox.Quad]:
+        """Like every iterator here, it must end in the thread that made it."""
+        return self._store.quads_for_pattern(None, None, None, _graph(graph))
+
+    def graphs(self) -> list[str]:
+        return sorted(graph.value for graph in self._store.named_graphs())
+
+    def has_graph(self, iri: str | None) -> bool:
+        return self._store.contains_named_graph(_graph(iri))
+
+    def add_graph(self, iri: str | None) -> None:
+        self._store.add_graph(_graph(iri))
+
+    def dump(self, graph: str | None, format: ox.RdfFormat) -> bytes:
+        return self._store.dump(format=format, from_graph=_graph(graph), prefixes=PREFIXES) or b""
+
+    def export(self, output: IO[bytes]) -> None:
+        self._store.dump(output, ox.RdfFormat.N_QUADS)
+
+    def load_export(self, source: IO[bytes]) -> None:
+        self._store.bulk_load(source, ox.RdfFormat.N_QUADS)
+        self._store.flush()
+
+    def checkpoint(self, folder: Path) -> None:
+        """A consistent copy of the store, made of hard links where the file system allows."""
+        self._store.backup(folder)
+
+
+def value(term: object) -> str:
+    """The IRI or the text of a term."""
+    return term.value if isinstance(term, ox.NamedNode | ox.Literal) else str(term)
