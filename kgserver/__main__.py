@@ -1,0 +1,3 @@
+from kgserver.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The command line, in one module for each area. `main.py` joins them."""

@@ -1,0 +1,1 @@
+"""`Collection`, the Python API, in one part for each area. `whole.py` joins them."""

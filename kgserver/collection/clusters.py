@@ -1,0 +1,5 @@
+from kgserver.collection.base import Base
+
+
+class Clusters(Base):
+    pass

@@ -1,0 +1,93 @@
+"""Runs the application: its socket, its token, its background work, and a clean end."""
+
+import logging
+import secrets
+import signal
+import socket
+import threading
+from collections.abc import Callable
+
+import uvicorn
+
+from kg_indexing.files import replace_file
+from kg_indexing.folder import Address
+from kg_ontologies.errors import InputError, KgError
+from kgserver.collection.whole import Collection
+from kgserver.http.app import create_app
+
+SHUTDOWN_SECONDS = 10
+
+log = logging.getLogger(__name__)
+
+
+def run(collection: Collection, ready: Callable[[str, str], None]) -> None:
+    """Serve until interrupted. `ready` hears the URL and the token once requests can be sent."""
+    settings, folder = collection.settings, collection.corpus.folder
+    token = settings.token or _kept_token(collection)
+    config = uvicorn.Config(
+        create_app(collection, token),
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    logging.getLogger("kgserver").setLevel(logging.INFO)
+    for ending in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises these again when it has stopped
+        signal.signal(ending, server.handle_exit)
+    stopping = threading.Event()
+    follower = threading.Thread(target=_follow, args=(collection, stopping), daemon=True)
+    with _listen(settings.host, settings.port) as listener:
+        host, port = listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        folder.announce(Address(url, token))
+        ready(url, token)
+        follower.start()
+        try:
+            server.run([listener])
+        finally:
+            stopping.set()
+            follower.join(SHUTDOWN_SECONDS)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {error}. Choose another --port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _kept_token(collection: Collection) -> str:
+    path = collection.folder.path / "token"
+    if not (path.exists() and path.read_text().strip()):
+        replace_file(path, secrets.token_urlsafe(24).encode())
+    return path.read_text().strip()
+
+
+class _StoppedError(Exception):
+    pass
+
+
+def _follow(collection: Collection, stopping: threading.Event) -> None:
+    """Keeps vectors and fitted models current behind the writes."""
+
+    def progress(stage: str, done: int, total: int) -> None:
+        if stopping.is_set():
+            raise _StoppedError
+
+    followed = None
+    while not stopping.wait(0.2):
+        if followed != (revision := collection.snapshot.revision):
+            followed = revision
+            try:
+                collection.complete(progress)
+            except _StoppedError:
+                return
+            except (KgError, OSError) as error:
+                log.warning("Background work stopped, and goes on after the next write: %s", error)
