@@ -6,18 +6,18 @@ python benchmarks/formats.py DATA [quality|speed]
 import gzip
 import json
 import resource
-import sys
-import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from multiprocessing import get_context
-from pathlib import Path
 
+import common
 from kg_indexing.identity import keys, same_work, surname
 from kg_indexing.readers.files import read_path
 from kg_indexing.records import Record
 from kg_indexing.spreadsheets import to_csv
+
+SMALL = 9_000  # no more than the pool has, so that `add` meets no record twice
 
 
 def disagreements(records, expected):
@@ -46,19 +46,18 @@ def count_works(records):
 
 def quality(data):
     expected = json.loads((data / "formats/expected.json").read_text())
-    everything, agreeing = [], 0
-    print("| File | Read as | Records | With abstract | Skipped | Differs in |\n|---|---|---|---|---|---|")
+    everything, rows = [], []
     for name, wanted in expected.items():
         readings = []
         items = read_path(data / "formats" / name, on_file=readings.append)
         records = [item for item in items if isinstance(item, Record)]
-        differences, (reading,) = disagreements(records, wanted), readings
-        counts = f"{reading.records} | {reading.with_abstract} | {reading.skipped}"
-        print(f"| {name} | {reading.format} | {counts} | {differences or ''} |")
-        agreeing += not differences
+        (read,) = readings
+        differences = disagreements(records, wanted) or ""
+        rows.append([name, read.format, read.records, read.with_abstract, read.skipped, differences])
         everything += records
-    print(f"\n{agreeing} of {len(expected)} files agree.")
-    print(f"Their {len(everything):,} records are {count_works(everything):,} works.")
+    common.table(["File", "Read as", "Records", "With abstract", "Skipped", "Differs in"], rows)
+    print(f"{sum(not row[-1] for row in rows)} of {len(rows)} files agree.")
+    print(f"Their {len(everything):,} records are {count_works(everything):,} works.\n")
 
 
 def as_ris(paper):
@@ -90,18 +89,20 @@ def write(path, data, count):
 
 
 def speed(data):
-    print("| Format | Records | CPU ms a record | Peak MB |\n|---|---|---|---|")
+    """Reading alone, each file in a new process, against a whole `add` of the smaller JSON Lines file."""
     fresh = ProcessPoolExecutor(1, mp_context=get_context("spawn"), max_tasks_per_child=1)
-    with tempfile.TemporaryDirectory() as folder, fresh:
-        for suffix in ("jsonl", "ris", "csv"):
-            for size in (10_000, 100_000):
-                path = Path(folder, f"papers.{suffix}")
-                fresh.submit(write, path, data, size).result()
-                count, seconds, megabytes = fresh.submit(timed_read, path).result()
-                print(f"| {suffix} | {count:,} | {1000 * seconds / count:.3f} | {megabytes:.0f} |")
+    rows = []
+    with common.scratch() as folder, fresh:
+        fresh.submit(write, folder / "add.jsonl", data, SMALL).result()
+        options = ["--data", folder / "collection", "--embedding-model", "none"]
+        adding = common.measure(*common.KGSERVER, "add", folder / "add.jsonl", *options).seconds / SMALL
+        for suffix, size in product(("jsonl", "ris", "csv"), (SMALL, 100_000)):
+            path = folder / f"papers.{suffix}"
+            fresh.submit(write, path, data, size).result()
+            count, seconds, megabytes = fresh.submit(timed_read, path).result()
+            rows.append([suffix, count, 1000 * seconds / count, seconds / count / adding, round(megabytes)])
+    common.table(["Format", "Records", "CPU ms a record", "Share of the time to add one", "Peak MB"], rows)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    {"quality": quality, "speed": speed}[sys.argv[2] if len(sys.argv) > 2 else "quality"](Path(sys.argv[1]))
+    common.main(quality, speed)

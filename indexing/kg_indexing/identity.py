@@ -30,7 +30,8 @@ def identifiers(record: Record) -> dict[str, str]:
     found = {
         scheme: match[1]
         for scheme, pattern in IDENTIFIERS.items()
-        if (value := given.get(scheme)) and (match := pattern.search(unquote(str(value)).strip().lower()))
+        if (value := given.get(scheme))
+        and (match := pattern.search(unquote(str(value)[:500]).strip().lower()))
     }
     if found.get("doi", "").startswith("10.48550/arxiv."):  # arXiv's own DOI only restates its number
         found["arxiv"] = found.pop("doi").removeprefix("10.48550/arxiv.")
@@ -61,11 +62,12 @@ def same_work(a: Record, b: Record) -> bool:
 
 
 def merge(kept: Record, new: Record) -> Record:
-    """`kept` with its gaps filled from `new`, the longer abstract, and the terms of both."""
+    """`kept` with its gaps filled from `new`, the fuller abstract, and the terms of both."""
     fields, offered = kept.model_dump(exclude_unset=True), new.model_dump(exclude_unset=True)
+    fuller = len(new.abstract) > len(kept.abstract) and _agree(kept.abstract, new.abstract, 0.7)
     for name, value in offered.items():
         held = fields.get(name)
-        if held in (None, "", []) or (name == "abstract" and len(value) > len(kept.abstract)):
+        if held in (None, "", []) or (name == "abstract" and fuller):
             fields[name] = value
         elif name == "authors":
             fields[name] = _merge_authors(fields[name], value)
@@ -113,12 +115,9 @@ def _citation(record: Record) -> tuple[str, int | None, str] | None:
 
 
 def _contradict(a: Record, b: Record) -> bool:
-    """Whether records that share an identifier still differ in title, and in abstract or first author."""
-    if _agree(a.title, b.title, 0.5):
-        return False
-    if a.abstract.strip() and b.abstract.strip():
-        return not _agree(a.abstract, b.abstract, 0.5)
-    return bool(a.authors and b.authors) and _first_author(a) != _first_author(b)
+    """Whether records that share an identifier still differ in two of title, abstract and first author."""
+    other_author = bool(a.authors and b.authors) and _first_author(a) != _first_author(b)
+    return (not _agree(a.title, b.title, 0.5)) + (not _agree(a.abstract, b.abstract, 0.5)) + other_author >= 2
 
 
 def _printed_apart(a: Record, b: Record) -> bool:

@@ -170,7 +170,8 @@ EF""",
 <title>Query</title>
 <entry><id>http://arxiv.org/abs/2101.00001v2</id><title>{TITLE}</title><summary>{ABSTRACT}</summary>
 <updated>2024-01-01</updated><published>2021-01-01</published><a:doi>{DOI}</a:doi>
-<author><name>Åse Berg</name><a:affiliation>{PLACE}</a:affiliation></author><author><name>Bo Wu</name></author>
+<author><name>Åse Berg</name><a:affiliation>{PLACE}</a:affiliation></author>
+<author><name>Bo Wu</name></author>
 </entry></feed>""",
     "oai-dc": _OAI.format(
         f"<dc><title>{TITLE}</title><creator>Berg, Å.</creator><creator>Wu, B.</creator><date>2023</date>"

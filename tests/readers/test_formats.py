@@ -161,6 +161,23 @@ def test_bad_json_lines_among_good_ones(first):
     assert [item.position if isinstance(item, Skipped) else item.title for item in items] == expected
 
 
+def test_a_json_line_that_is_not_utf8_is_reported():
+    good, bad = read('{"title": "One"}\n{"title": "Café"}\n'.encode("cp1252"))
+    assert (good.title, bad.position, "not in UTF-8" in bad.reason) == ("One", 2, True)
+
+
+def test_ris_pasted_from_a_web_page():
+    assert read("TY  - JOUR\nTI  - One\nAB\xa0\xa0– Deep\xa0snow.\nER  -\n")[0].abstract == "Deep snow."
+
+
+@pytest.mark.parametrize(
+    "content", [*EXPORTS.values(), '[{"id": "a", "title": "One", "type": "webpage"}]'], ids=[*EXPORTS, "bare"]
+)
+def test_what_was_read_comes_back_from_our_own_json(content):
+    record = read(content)[0].model_copy(update={"id": "doc-1"})
+    assert read(record.model_dump_json(exclude_unset=True)) == [record]
+
+
 def test_a_json_array_larger_than_the_buffer_keeps_its_lines():
     records = [{"id": str(n), "abstract": "é" * 900, "type": "report"} for n in range(1500)]
     *good, bad = read(json.dumps([*records, {}], indent=1, ensure_ascii=False))

@@ -8,9 +8,9 @@ from kg_indexing.identity import surname
 from kg_indexing.readers.fields import author
 
 # Web of Science writes "[Lee, Ann; Wu, Bo] address", and Embase "(Lee A., e-mail; Wu B.) address".
-_NAMED_ADDRESS = re.compile(r"(?:^|[;\n]\s*|\s,\s)(?:\[([^][]+)\]|\(([^()]+)\))\s")
+_NAMED_ADDRESS = re.compile(r"(?:^|[;\n] {0,3}|\s,\s)(?:\[([^][]+)\]|\(([^()]+)\))\s")
 _CONTACT = re.compile(r"(?:\w\.[ -]?)+[^,]+, ")  # a corresponding author's: "A. Lee, address"
-_NOT_A_NAME = re.compile(r"\s*\(\d+\)$|^\[No author.*|^\[?Anonymous\]$|^et al\.?$", re.I)
+_NOT_A_NAME = re.compile(r" ?\(\d+\)$|^\[No author.*|^\[?Anonymous\]$|^et al\.?$", re.I)
 
 
 def byline(names: Sequence[str], addresses: str = "", orcids: str = "") -> dict[str, Any]:
@@ -55,7 +55,7 @@ def scopus_byline(names: Sequence[str], authors_with_addresses: str, addresses: 
 
 
 def _key(name: str) -> str:
-    return re.sub(r",\s*\S+@\S+|[\W_]", "", name).casefold()
+    return re.sub(r", ?[^\s,]+@\S+|[\W_]", "", name).casefold()
 
 
 def _numbers(names: Sequence[str]) -> dict[str, int]:

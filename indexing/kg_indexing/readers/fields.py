@@ -41,7 +41,7 @@ def _tidied(value: Any) -> Any:
 
 
 def one_line(text: str) -> str:
-    wrapped = "\n" in text or "  " in text or "\t" in text or "\r" in text
+    wrapped = "\n" in text or "  " in text or "\t" in text or "\r" in text or "\xa0" in text
     return " ".join(text.split()) if wrapped else text.strip()
 
 
@@ -63,7 +63,7 @@ def author(name: str, affiliations: Iterable[str] = (), orcid: str | None = None
 
 
 def inverted(family: str | None, given: str | None) -> str:
-    return ", ".join(filter(None, (family, given)))
+    return ", ".join(part.strip() for part in (family, given) if part)
 
 
 def descriptor(heading: str) -> str:

@@ -114,6 +114,8 @@ def _until_broken(source: Source, subjects: Iterable[str]) -> Items:
             yield from read_source(source, subjects)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise InputError(f"it is cut short or damaged ({error}); get the file again") from None
+        except UnicodeDecodeError as error:
+            raise InputError(f"it is not valid {error.encoding} text; save it as UTF-8") from None
     except KgError as error:
         if not source.position:
             raise

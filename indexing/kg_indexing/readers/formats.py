@@ -8,7 +8,7 @@ from kg_indexing.readers.source import Items, Source
 from kg_ontologies.errors import InputError
 
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|[\w:.-]+(?:\s+[\w:]+=|>\s*<))", re.I)
-_BIBTEX = re.compile(r"^\s*@\s*[\w-]+\s*[{(][^\n]*(?:[,=]|\n\s*[\w-]+\s*=)", re.M)
+_BIBTEX = re.compile(r"^[ \t]*@\s*[\w-]+\s*[{(][^\n]*(?:[,=]|\n\s*[\w-]+\s*=)", re.M)
 _KNOWN = "RIS, BibTeX, MEDLINE, Web of Science, CSV, xlsx, JSON, PubMed XML, JATS, PDF, DOCX or .txt"
 
 
@@ -40,7 +40,7 @@ def read_source(source: Source, subjects: Iterable[str] = ()) -> Items:
 
 def _read_text(source: Source, subjects: Iterable[str]) -> Items:
     head = source.head
-    if "\0" not in head[:1024]:
+    if head.count("\0", 0, 1024) < 4:
         if tagged.RIS.search(head):
             return tagged.read_ris(source)
         if tagged.MEDLINE.search(head):

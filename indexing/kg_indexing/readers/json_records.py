@@ -12,7 +12,7 @@ from kg_indexing.records import Record, Skipped, parse_record
 from kg_ontologies.errors import InputError
 
 JSON = re.compile(r"\s*(?:\[\s*(?:[\[\]{\"]|null|\d+\s*,\s*\{|$)|\{\s*[\"'}])")
-JSON_LINE = re.compile(r'^\s*\{\s*".*\}[ \t]*,?$', re.M)
+JSON_LINE = re.compile(r'^[ \t]*\{\s*".*\}[ \t]*,?$', re.M)
 _LISTS = ("results", "items", "documents", "records", "data", "papers")
 _GAP = re.compile(r"[\s,\ufeff]*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -25,14 +25,15 @@ def read_json(source: Source) -> Items:
     spread = first.rstrip().endswith(("{", "[", ",")) and not JSON_LINE.match(first)
     bad_first_line = source.suffix in ("jsonl", "ndjson") and first != "[" and JSON_LINE.match(rest)
     if (first.startswith("[") or spread) and not bad_first_line:
-        with source.text(encoding) as text:
+        with source.text(encoding, "strict") as text:
             for index, (line, value) in enumerate(_values(text), 1):
                 yield from _records(source, line, value, f"item {index}: " * first.startswith("["))
         return
     source.format = "JSON Lines"
-    for number, row in source.lines(encoding):
+    for number, row in source.lines(encoding, "surrogateescape"):
         if row := row.strip():
             try:
+                row.encode()  # fails where bytes were not UTF-8
                 value = _DECODER.decode(row.removesuffix(","))
             except (ValueError, RecursionError) as error:
                 yield source.skip(number, f"it is not valid JSON ({_cause(error)}); mend the line")
@@ -43,6 +44,8 @@ def read_json(source: Source) -> Items:
 def _cause(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    if isinstance(error, UnicodeError):
+        return "it is not in UTF-8"
     return "it is nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
 
 

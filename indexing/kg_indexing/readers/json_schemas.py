@@ -9,6 +9,7 @@ from kg_indexing.readers.fields import author, inverted
 
 Fields = dict[str, Any]
 _OURS = frozenset(("authors", "year", "venue", "subjects", "reviews"))
+_OURS_IF_IN_DOUBT = frozenset(("doi", "keywords", "url", "source_id"))
 _CSL_TYPES = ("article-journal", "article-magazine", "article-newspaper", "paper-conference", "webpage")
 
 
@@ -29,7 +30,11 @@ def schema_of(value: Fields) -> tuple[str, Callable[[Fields], Fields]] | None:
         isinstance(value.get("issued"), dict)
         or (isinstance(people, list) and people and isinstance(people[0], dict) and "name" not in people[0])
         or "container-title" in value
-        or ("type" in value and ("DOI" in value or "URL" in value or value["type"] in _CSL_TYPES))
+        or (
+            "type" in value
+            and _OURS_IF_IN_DOUBT.isdisjoint(value)
+            and ("DOI" in value or "URL" in value or value["type"] in _CSL_TYPES)
+        )
     ):
         return "CSL-JSON", _csl
     return None

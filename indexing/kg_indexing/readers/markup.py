@@ -39,8 +39,9 @@ def _pieces(element: Element) -> Iterator[str]:
         if child.tag is etree.Entity:
             yield html.unescape(child.text)
         elif name in _BLOCKS:
-            heading = name == "title" and not text_of(child).endswith((":", "."))
-            yield "" if text_of(child).lower() == "abstract" else f" {text_of(child)}{':' * heading} "
+            block = text_of(child)
+            colon = ":" if name == "title" and not block.endswith((":", ".")) else ""
+            yield "" if block.lower() == "abstract" else f" {block}{colon} "
         elif name and name not in _NOT_TEXT:
             yield from _pieces(child)
             yield ", " * (

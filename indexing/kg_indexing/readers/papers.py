@@ -127,7 +127,7 @@ def _authors(lines: Sequence[Line], listed: str) -> list[str]:
         return names
     names, in_address = [], False
     for line in lines:
-        text = re.sub(r"\S+@\S+|\(.*?\)|^(?:[Aa]uthors?:|[Bb]y )|[\d*∗†‡§¶•·⋆¹²³⁴⁵]+", ",", line.text)
+        text = re.sub(r"\S+@\S+|\(.*?\)|^(?:[Aa]uthors?:|[Bb]y )|[\d*∗†‡§¶•·⋆¹²³⁴⁵]+", ",", line.text[:5_000])
         parts = [" ".join(part.split()) for part in re.split(r"[,;&]|\band\b", text) if len(part.strip()) > 1]
         if not in_address:
             people = list(takewhile(_is_name, parts))

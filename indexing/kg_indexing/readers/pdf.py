@@ -43,7 +43,7 @@ def _property(document: pypdfium2.PdfDocument, key: str) -> str:
 def _sized_lines(page: pypdfium2.PdfPage) -> Iterator[tuple[str, float]]:
     """Each upright line and the median height of its characters. U+FFFE is a hyphen at a line's end."""
     text = page.get_textpage()
-    for line in re.finditer(r"[^\r\n]*\w[^\r\n]*", text.get_text_range()):
+    for line in re.finditer(r"[^\r\n]+", text.get_text_range()):
         places = [line.start() + n for n, character in enumerate(line[0]) if character.isalnum()]
         places = [place for place in places if place < text.count_chars()][:: len(places) // 9 + 1]
         if places and not 0.5 < pypdfium2.raw.FPDFText_GetCharAngle(text, places[0]) < 5.8:

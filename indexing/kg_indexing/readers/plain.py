@@ -9,7 +9,7 @@ from kg_indexing.readers.source import Items, Source
 from kg_indexing.records import MAX_TEXT
 from kg_ontologies.errors import TooLargeError
 
-ANNIF_LINE = re.compile(r"\A\s*[^\t\n]+\t(?:<\w+:[^\s>]+>|https?://\S+)(?: +<?\w+:\S+)* *$", re.M)
+ANNIF_LINE = re.compile(r"\A\s*+[^\t\n]++\t(?:<\w+:[^\s>]+>|https?://\S+)(?: +<?\w+:\S+)* *$", re.M)
 _SUFFIXES = ("", "txt", "text", "md")
 
 

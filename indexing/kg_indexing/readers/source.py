@@ -56,22 +56,22 @@ class Source:
         return data
 
     @contextmanager
-    def text(self, encoding: str | None = None) -> Iterator[IO[str]]:
+    def text(self, encoding: str | None = None, errors: str = "replace") -> Iterator[IO[str]]:
         encoding = encoding or self._encoding()
-        text = io.TextIOWrapper(self.rewound(), encoding, errors="replace")
+        text = io.TextIOWrapper(self.rewound(), encoding, errors)
         try:
             yield text
         finally:
             text.detach()
 
-    def lines(self, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-        with self.text(encoding) as text:
+    def lines(self, encoding: str | None = None, errors: str = "replace") -> Iterator[tuple[int, str]]:
+        with self.text(encoding, errors) as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_PIECE), ""), 1):
                 if len(line) == MAX_PIECE:
                     raise too_long(number)
                 if "\ufffd" in line:
                     self.warn("bytes", f"line {number} has an unreadable character; save the file as UTF-8")
-                yield number, line.lstrip("\ufeff")  # files that were joined keep their byte order marks
+                yield number, line.lstrip("\ufeff").replace("\0", "")  # left by joined or padded files
 
     def _encoding(self) -> str:
         import chardet

@@ -47,10 +47,14 @@ def read_rows(source: Source, rows: Iterator[Row]) -> Items:
     for number, cells in chain(first[index + 1 :], rows):
         if isinstance(cells, str):
             yield source.skip(number, cells)
+        elif not any(map(str.strip, cells)) or cells == first[index][1]:
+            continue
         elif isinstance(cells, _Unquoted) and any(cells[width:]):
             cause = f"it has {len(cells)} cells and the header has {width}"
             yield source.skip(number, f"{cause}; put quotes around text that holds the delimiter")
-        elif any(map(str.strip, cells)) and cells != first[index][1]:
+        elif len(cells) == 1 and width > 2:
+            yield source.skip(number, f"it has one cell and the header has {width}; complete or remove it")
+        else:
             yield source.record(number, columns.found(cells))
 
 

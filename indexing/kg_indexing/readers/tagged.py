@@ -21,6 +21,7 @@ RIS = re.compile(r"^TY {1,2}- ", re.M)
 MEDLINE = re.compile(r"^PMID- *\d", re.M)
 WEB_OF_SCIENCE = re.compile(r"\A\s*FN .*\nVR |^PT [A-Z] *\n(?:AU|TI|BA|BE|CA|GP) ", re.M)
 MAX_LINES = 200_000
+_PASTED = str.maketrans("\xa0–", " -")  # what a web page or a word processor makes of a tag's marks
 
 Tagged = list[tuple[str, list[str]]]  # each tag with its lines, in the file's order
 Splitter = Callable[[str], tuple[str | None, str]]
@@ -31,7 +32,7 @@ def _records(source: Source, split: Splitter, start: str) -> Iterator[tuple[int,
     record: Tagged = []
     first = 0
     for number, line in source.lines():
-        tag, content = split(line)
+        tag, content = split(line if line[:6].isascii() else line[:6].translate(_PASTED) + line[6:])
         if tag in (start, "ER") and record:
             yield first, record
             record = []
