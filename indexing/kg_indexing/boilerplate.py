@@ -17,7 +17,7 @@ HEADING_WORD = (
 )
 HEADING = rf"(?i:(?:{HEADING_WORD})(?:\(s\))?(?:(?:,? (?:and|et|und|y|&) |, | |/)(?:{HEADING_WORD})){{0,4}})"
 LABEL = re.compile(rf"(?=[A-Z])(?:{HEADING} ?(?::|\.(?= +[A-Z]))|[A-Z]{{6,}}(?:[ ,/&]+[A-Z]+){{1,4}}:)\s*")
-SENTENCE_LABEL = re.compile(r"[.!?>\n]\s*(?=[A-Z][^.:]{2,60}[.:])")
+SENTENCE_LABEL = re.compile(r"[.!?>\n]\s{0,20}+(?=[A-Z][^.:]{2,60}[.:])")
 SHORT_SENTENCE = re.compile(r"\. (?:Aims?|Methods?|Results?|Conclusions?)\. ")
 TAGGED_HEADING = re.compile(rf"<((?:\w+:)?(?:title|h[1-6]|b|bold|strong))>\s*{HEADING}[:.]?\s*</\1>:?")
 PLACEHOLDER = re.compile(
@@ -27,7 +27,7 @@ PLACEHOLDER = re.compile(
 )
 NOTICE_SIGNS = ("©", "opyright", "COPYRIGHT", "(c) 1", "(c) 2", "(C) 1", "(C) 2", "ights reserved", "&copy;")
 NOTICE = re.compile(
-    r"(?:(?:Crown )?(?:Copyright|COPYRIGHT):? *)?(?:©|&copy;|\([cC]\)(?= (?:19|20)\d\d\b))"
+    r"(?:(?:Crown )?(?:Copyright|COPYRIGHT):? *)?(?:©(?<!\w©)|&copy;|\([cC]\)(?= (?:19|20)\d\d\b))"
     r"|(?:Crown )?(?:Copyright|COPYRIGHT):? (?=(?:19|20)\d\d\b)|\(PsycI(?:NFO|nfo) Database Record"
     r"|(?:This article is protected by copyright\. )?All [Rr]ights [Rr]eserved"
 )

@@ -30,7 +30,7 @@ MATH = re.compile(
 MACRO = re.compile(
     r"""\\(?:(?:cite[a-z]*|ref|eqref|label|begin|end|href|[hv]space)\*?\{[^{}]*\}"""
     r"""|["'`^~=.](?:\{\\?[a-zA-Z]\}|\\i\b|[a-zA-Z])|[cvuHkr]\{[a-zA-Z]\}"""
-    r"""|(?:rm|it|bf|em|sc|tt|sf|cal|ss|ae|oe|aa|[oOlLi])\b ?|[a-zA-Z]+|[^a-zA-Z])|\{|\}|~(?<=[\w.]~)"""
+    r"""|(?:rm|it|bf|em|sc|tt|sf|cal|ss|ae|oe|aa|[oOlLi])\b ?|[a-zA-Z]+|[^a-zA-Z])|\{|\}|~(?<=[\w.}$]~)"""
 )
 SILENT_MACRO = re.compile(
     r"\\(?:cite|ref|eqref|label|begin|end|href|[hv]space|text(?:bf|it|rm|sc|tt|sf)|[()\[\]])"

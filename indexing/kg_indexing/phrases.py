@@ -59,7 +59,7 @@ def key_phrases(text: str, language: str, longest: int = LONGEST) -> list[Phrase
             key, everyday = "", True
             for last in range(first, min(first + longest, len(run)) if opener.opens else 0):
                 piece, _, end = run[last]
-                key, everyday = f"{key} {piece.key}" if key else piece.key, everyday and piece.everyday
+                key, everyday = f"{key} {piece.key}".strip(), everyday and piece.everyday
                 if piece.closes and len(key) > 2 and not (everyday and first == last):
                     found.append(Phrase(key, text[start:end], start, end, first == 0 and last == heads[-1]))
     return found
@@ -90,7 +90,7 @@ def _runs(text: str, language: str) -> Iterator[list[tuple[_Piece, int, int]]]:
     run: list[tuple[_Piece, int, int]] = []
     for token in PIECE.finditer(text):
         piece = pieces[token[0]]
-        if piece and (run or piece.opens):
+        if piece and (piece.opens or (run and (piece.key or not run[-1][0].opens))):
             run.append((piece, *token.span()))
         elif run:
             yield run
@@ -104,13 +104,13 @@ def _pieces(language: str) -> Memo[str, _Piece | None]:
 
 
 def _piece(language: str, token: str) -> _Piece | None:
-    words, lower = morphology(language), token.lower()
+    words, rules, lower = morphology(language), grammar(language), token.lower()
     parts = words.read(token)
-    if words.head_first and len(parts) == 1 and parts[0].role is Role.LINK:
-        return _Piece(parts[0].form, opens=False, closes=False, everyday=True)
+    if words.head_first and len(parts) == 1 and parts[0].role in (Role.LINK, Role.ARTICLE):
+        # An article has no key, and only follows a preposition: "pollution de l'air".
+        return _Piece(rules.links.split()[0] * (parts[0].role is Role.LINK), False, False, everyday=True)
     if lower in words.stop_words or lower in prose_words(language) or len(token) < 2:
         return None
-    rules = grammar(language)
     if not any(map(str.isalpha, token)) or re.search(rules.adverbs, lower):
         return None
     key = " ".join(part.form for part in parts)

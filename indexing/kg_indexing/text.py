@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kg_indexing.boilerplate import boilerplate
 from kg_indexing.markup import markup
 
-SENTENCE_END = re.compile(r"""[.!?]+["'”’»)\]]*\s+|\n\s*\n\s*""")
+SENTENCE_END = re.compile(r"""[.!?]["'”’»)\]]*\s+|\n\s*\n\s*""")
 ABBREVIATION = re.compile(
     r"(?:^|[\s(\[])(?:(?:[^\W\d]\.)+[^\W\d]|al|vs|cf|ca|approx|resp|[Ff]igs?|[Ee]qs?|[Rr]efs?|[Vv]ol|Nos?|pp"
     r"|Dr|Prof|Mrs?|St|spp?|bzw|vgl|sog|Nr|Sra?|Mme|ej)$"

@@ -1,4 +1,6 @@
-"""Labels inside closed compounds, such as "Arbeitsmarkt" and "Reform" in "Arbeitsmarktreformen"."""
+"""Labels inside closed compounds, such as "Arbeitsmarkt" and "Reform" in "Arbeitsmarktreform"."""
+
+from collections.abc import Iterator
 
 from kg_indexing.extraction.lexicon import Lexicon, Sense, Strength
 from kg_indexing.extraction.matching import Match
@@ -7,9 +9,13 @@ from kg_indexing.extraction.tokens import Tokens
 from kg_indexing.extraction.words import LONGEST_WORD
 
 SHORTEST_PART = 4
+LONGEST_LIST = 10
+"""In tokens."""
 
 
 def with_compounds(found: list[Match], tokens: Tokens, lexicon: Lexicon) -> list[Match]:
+    completed = dict(_completed(tokens, lexicon))
+    found = [match for match in found if match[0] not in completed] + list(completed.values())
     taken = {at for first, last, _ in found for at in range(first, last + 1)}
     parts = [
         (at, at, sense)
@@ -19,6 +25,19 @@ def with_compounds(found: list[Match], tokens: Tokens, lexicon: Lexicon) -> list
         for sense in _parts(word.lower(), lexicon)
     ]
     return sorted(found + parts)
+
+
+def _completed(tokens: Tokens, lexicon: Lexicon) -> Iterator[tuple[int, Match]]:
+    """In "Geld- und Finanzpolitik", the first word with the end of the last."""
+    words, conjunctions = tokens.words, lexicon.morphology.conjunctions
+    for hyphen in tokens.positions("-"):
+        after = words[hyphen + 1 : hyphen + LONGEST_LIST]
+        last = next((hyphen + 2 + i for i, word in enumerate(after[:-1]) if word in conjunctions), 0)
+        if hyphen and last and (after[0] == "," or last == hyphen + 2):
+            for cut in range(2, min(len(words[last]), LONGEST_WORD) - SHORTEST_PART + 1):
+                if sense := lexicon.senses[Case.MIXED][words[hyphen - 1] + words[last][cut:]]:
+                    yield hyphen - 1, (hyphen - 1, last, sense)
+                    break
 
 
 def _parts(word: str, lexicon: Lexicon) -> list[Sense]:

@@ -124,14 +124,18 @@ class Lexicon:
                 label = parse(bare, self.morphology)
                 if _key(label.words) == key:
                     rank = (not preferred) + QUALIFIED * qualified + NAME * (bare != text)
-                    found.append((self._mark_symbol(label), rank, concept))
-        return sorted(found, key=lambda row: (row[1], row[2], row[0].forms))
+                    found.append((label, rank, concept))
+        forms = {label.forms for label, _, _ in found}
+        found.sort(key=lambda row: (row[1], row[2], row[0].forms))
+        return [(self._mark_symbol(label, forms), rank, concept) for label, rank, concept in found]
 
-    def _mark_symbol(self, label: Term) -> Term:
+    def _mark_symbol(self, label: Term, same_key: set[tuple[str, ...]]) -> Term:
         """In "Be stars" and "Of stars" the first word is a symbol, because the rest is a label too."""
-        first, rest = label.words[0].text, label.words[1:]
-        small = rest and first.istitle() and len(first) <= 2 and first.lower() in self.morphology.stop_words
-        return label._replace(symbols=(first, *label.symbols)) if small and _key(rest) in self.rows else label
+        first, rest = label.words[0], label.words[1:]
+        small = len(first.text) <= 2 and first.text.istitle() and first.form in self.morphology.stop_words
+        if small and (_key(rest) in self.rows if first.root else label.forms[1:] in same_key):
+            return label._replace(symbols=(first.text, *label.symbols))
+        return label
 
     def _sense(self, case: Case, text: str) -> Sense | None:
         phrase = parse(text, self.morphology)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import spacy
 from numpy.typing import NDArray
-from spacy.strings import get_string_id
 from spacy.attrs import IDX, ORTH
+from spacy.strings import get_string_id
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
