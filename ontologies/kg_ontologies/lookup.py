@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -43,7 +44,11 @@ class Lookup:
     """An index of the words in an ontology's terms. Deprecated concepts lead to their successors."""
 
     def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+        self._positions, self._successors, self._codes = (
+            ontology.positions,
+            ontology.successors,
+            ontology.notations,
+        )
         # A concept with no label in the collection's language has no terms, but can be found as it is shown.
         silent = np.setdiff1d(np.flatnonzero(~ontology.deprecated), ontology.term_concepts)
         self._terms = ontology.terms + [ontology.labels[concept] for concept in silent]
@@ -72,15 +77,26 @@ class Lookup:
             found.setdefault(concept, Found(concept, self._terms[term], round(float(scores[term]), 4)))
         return list(found.values())[:limit]
 
+    def named(self, text: str) -> list[Found]:
+        """The matches of `find` that are whole and have no slip. A concept may come more than once."""
+        query = fold(text)
+        terms = [term for term, folded in enumerate(self._folded) if folded == query] if query else []
+        return self._by_code(text.strip()) or [
+            Found(
+                int(self._concepts[term]), self._terms[term], 1.0 if self._preferred[term] else WHOLE_SYNONYM
+            )
+            for term in terms
+        ]
+
     def _by_code(self, code: str) -> list[Found]:
-        position = self.ontology.positions.get(code)
+        position = self._positions.get(code)
         concepts = self._notations.get(code, []) if position is None else [position]
-        return [Found(int(new), code, 1.0) for new in self.ontology.successors[concepts] if new >= 0]
+        return [Found(int(new), code, 1.0) for new in self._successors[concepts] if new >= 0]
 
     @cached_property
     def _notations(self) -> dict[str, list[int]]:
         notations: dict[str, list[int]] = {}
-        for concept, codes in enumerate(self.ontology.notations):
+        for concept, codes in enumerate(self._codes):
             for code in codes:
                 notations.setdefault(code, []).append(concept)
         return notations
@@ -115,6 +131,16 @@ class Lookup:
         begun = slice(bisect_left(self._words, word), bisect_left(self._words, word + "\U0010ffff"))
         fits[begun] = np.maximum(fits[begun], UNFINISHED)
         return fits
+
+
+_BUILT: WeakKeyDictionary[Ontology, Lookup] = WeakKeyDictionary()
+
+
+def lookup(ontology: Ontology) -> Lookup:
+    """Built at first use, and kept for as long as the ontology is."""
+    if ontology not in _BUILT:
+        _BUILT[ontology] = Lookup(ontology)
+    return _BUILT[ontology]
 
 
 def _slips_allowed(text: str) -> int:

@@ -6,8 +6,7 @@ from kg_ontologies.errors import InputError
 from kg_ontologies.lookup import Lookup
 from ontologies.inputs import EX, turtle
 
-LOOKUP = Lookup(
-    turtle("""
+ONTOLOGY = turtle("""
     :hole skos:prefLabel "Black holes"; skos:altLabel "Collapsar", "Black hole"; skos:notation "B1" .
     :massive skos:prefLabel "Supermassive black holes" .
     :dwarf skos:prefLabel "Black dwarf stars"; skos:altLabel "Stars" .
@@ -17,11 +16,11 @@ LOOKUP = Lookup(
     :c skos:prefLabel "C" . :cpp skos:prefLabel "C++" .
     :old skos:prefLabel "Frozen star"; owl:deprecated true; dcterms:isReplacedBy :hole .
     :gone skos:prefLabel "Aether"; owl:deprecated true .""")
-)
+LOOKUP = Lookup(ONTOLOGY)
 
 
 def labels(text, limit=10):
-    return [LOOKUP.ontology.labels[found.concept] for found in LOOKUP.find(text, limit)]
+    return [ONTOLOGY.labels[found.concept] for found in LOOKUP.find(text, limit)]
 
 
 @pytest.mark.parametrize(
