@@ -119,7 +119,7 @@ def _best_match_average(similarity: Floats, others: Rows) -> Floats:
         size = starts[other + 1] - starts[other]
         if size and width:
             best[:] = 0
-            total = 0.0
+            total = np.float32(0)
             for entry in range(starts[other], starts[other + 1]):
                 top = np.float32(0)
                 for i in range(width):

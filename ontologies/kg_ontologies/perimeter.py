@@ -121,10 +121,10 @@ def _links(shape: Shape, documents: Rows, scratch: Ints) -> tuple[Offsets, Ints,
                 used[step] = True
                 step = before[step]
         found, count = np.empty(len(at), np.int32), 0
-        for concept in initial:
-            scratch[concept] = 1
-        for step, concept in enumerate(at):
-            if used[step] and shape.ranks[concept] and not scratch[concept]:
+        for stated in initial:
+            scratch[stated] = 1
+        for i, concept in enumerate(at):
+            if used[i] and shape.ranks[concept] and not scratch[concept]:
                 scratch[concept], found[count] = 1, concept
                 count += 1
         for concept in at:

@@ -1,0 +1,133 @@
+"""Whether two texts have the same idea: their perimeters, compared zone by zone (Iltache et al., 3.3).
+
+A zone's score is the published one over its concepts. As far as the ontology leaves the texts uncovered,
+the best-match average of their key words in that zone takes its place.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg_indexing.documents import Annotation
+from kg_indexing.records import Record
+from kg_indexing.snapshot import Snapshot
+from kg_indexing.zones import concept_zones
+from kg_ontologies.arrays import Rows
+from kg_ontologies.errors import InputError
+from kg_ontologies.ontology import ZONES, Ontology
+from kg_ontologies.perimeter import perimeter_scores
+from kg_search.domains import fitting_ontology
+from kg_search.idea_evidence import Perimeters, ZoneTerms, perimeters, zone_terms
+from kg_search.outlines import Outline, outline, pair
+from kg_search.terminology import terminology
+
+ZONE_WEIGHTS = (0.35, 0.63, 0.02)
+"""The paper's."""
+
+
+@dataclass(frozen=True)
+class Zones:
+    """None for a zone that neither text has."""
+
+    context: float | None
+    contribution: float | None
+    application_domain: float | None
+
+
+@dataclass(frozen=True)
+class Idea:
+    ontology: str | None
+    similarity: float
+    """The weighted mean of the zones that either text has."""
+    perimeter: float
+    """The published score over all concepts. It is 0 with no ontology."""
+    zones: Zones
+    unzoned: float
+    """What a zone's score would be if it held everything."""
+    coverage: float
+    """The share of the less covered text that the ontology's concepts account for."""
+    key_phrases: bool
+    """Whether the texts' own words filled in."""
+    terms: dict[str, ZoneTerms]
+    perimeters: Perimeters
+
+
+def compare_ideas(
+    snapshot: Snapshot,
+    record: Record,
+    others: Sequence[Record],
+    numbers: Sequence[int] | None = None,
+    ontology: str | None = None,
+    *,
+    annotations: Mapping[str, Annotation] | None = None,
+    weights: Sequence[float] = ZONE_WEIGHTS,
+    key_phrases: bool = True,
+    evidence: bool = True,
+) -> list[Idea]:
+    """Give `numbers` if the others are stored, and the record's `annotations` if they are at hand.
+
+    Without `key_phrases` it is the paper's method as published. Without `evidence`, `terms` and
+    `perimeters` are left empty.
+    """
+    if len(weights) != len(ZONES) or not (min(weights) >= 0 and 0 < sum(weights) < np.inf):
+        raise InputError(f"Give a weight of 0 or more, not all 0, for each of: {', '.join(ZONES)}.")
+    graph, concepts = None, Rows.of([[]] * (1 + len(others)))
+    if snapshot.themes or ontology:
+        annotations = annotations or snapshot.analyser.annotate([record])[0]
+        theme = snapshot.theme(ontology or fitting_ontology(snapshot, record, annotations))
+        graph = theme.ontology
+        if numbers is None:
+            rest = Rows.of(each[graph.name].concepts for each in snapshot.analyser.annotate(others))
+        else:
+            rest = theme.mentioned(np.array(numbers, np.int32))
+        concepts = Rows.of([annotations[graph.name].concepts, *map(rest.row, range(rest.size))])
+    words = terminology(snapshot)
+    ours, *theirs = (
+        outline(text, graph, concepts.row(i), words, snapshot.language)
+        for i, text in enumerate([record, *others])
+    )
+    return [_idea(graph, ours, other, weights, key_phrases, evidence) for other in theirs]
+
+
+def _idea(
+    ontology: Ontology | None, a: Outline, b: Outline, weights: Sequence[float], fill: bool, evidence: bool
+) -> Idea:
+    """The arrays here have a place for each zone, and a last one for the whole text."""
+    zones = concept_zones(ontology, a.uses, b.uses) if ontology else {}
+    by_graph, has_concepts = np.zeros(4), np.zeros(4, np.bool_)
+    for zone in {*zones.values(), 3} if ontology else ():
+        assert ontology
+        ours, theirs = ([c for c in text.uses.concepts.tolist() if zone in (zones[c], 3)] for text in (a, b))
+        has_concepts[zone] = bool(ours or theirs)
+        if ours and theirs:
+            by_graph[zone] = perimeter_scores(ontology, np.array(ours, np.int32), Rows.of([theirs]))[0]
+
+    sides = pair(a, b)
+    by_words, has_words = np.zeros(4), np.zeros(4, np.bool_)
+    for side in sides:
+        by_words += side.matched(np.column_stack([side.zones, np.ones(len(side.zones), np.float32)])) / 2
+        has_words[side.zones.argmax(axis=1)] = True
+    trust = min(_trust(a), _trust(b)) if fill else 1
+    share = trust * has_concepts
+    scores = (share * by_graph + (1 - share) * by_words * (trust < 1)).clip(0, 1).round(6).tolist()
+    present = (has_concepts | has_words & (trust < 1))[:3]
+    counted = np.multiply(weights, present)
+    return Idea(
+        ontology=ontology.name if ontology else None,
+        similarity=round(float(counted @ scores[:3] / (counted.sum() or 1)), 6),
+        perimeter=round(float(by_graph[3]), 6),
+        zones=Zones(*(score if there else None for score, there in zip(scores[:3], present, strict=True))),
+        unzoned=scores[3],
+        coverage=round(min(a.coverage, b.coverage), 3),
+        key_phrases=trust < 1,
+        terms=zone_terms(ontology, zones, *sides, trust < 1) if evidence else {},
+        perimeters=perimeters(ontology, zones, a.uses.concepts, b.uses.concepts)
+        if ontology and evidence
+        else Perimeters([], []),
+    )
+
+
+def _trust(text: Outline) -> float:
+    """The concepts' share in a score. Tags show that an ontology was made for this, so they count more."""
+    return min(1.0, text.coverage**2 + 2 * text.tagged)
