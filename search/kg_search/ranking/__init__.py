@@ -1,0 +1,1 @@
+"""Search: reading a query, ranking the documents, and explaining each hit."""

@@ -1,0 +1,170 @@
+"""What a query asks for: the words and concepts that rank, and the conditions that filter."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from kg_indexing.documents import Annotation
+from kg_indexing.extraction.mentions import Mention, Span
+from kg_indexing.index.entries import concept_term
+from kg_indexing.index.queries import Between, Boolean, OneOf, Phrase, Query
+from kg_indexing.languages import stop_words
+from kg_indexing.records import Record
+from kg_indexing.snapshot import Snapshot
+from kg_indexing.text import clean
+from kg_ontologies.errors import InputError, TooLargeError
+from kg_search.ranking.syntax import Group, Node, Text, Years, parse
+
+MOST_CHARACTERS = 20_000
+WORD = re.compile(r"[^\W_]+")
+
+
+class Named(NamedTuple):
+    """A concept, and the text that names it."""
+
+    ontology: str
+    concept: int
+    text: str
+
+    @property
+    def term(self) -> str:
+        return concept_term(self.ontology, self.concept)
+
+
+class Condition(NamedTuple):
+    query: Query
+    shown: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str = ""
+    """All that ranks: the query without its operators, its filters and what it excludes."""
+    words: list[str] = field(default_factory=list)
+    terms: list[str] = field(default_factory=list)
+    """The index's terms for `words`, in order."""
+    concepts: list[Named] = field(default_factory=list)
+    conditions: list[Condition] = field(default_factory=list)
+    required: list[Named] = field(default_factory=list)
+    """The concepts that `concept:` asks for."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(self.terms)
+
+    @property
+    def filters(self) -> list[Query]:
+        return [condition.query for condition in self.conditions]
+
+
+def read(snapshot: Snapshot, q: str, meanings: Sequence[str] = (), concepts: bool = True) -> Reading:
+    """`meanings` are the IRIs to choose where a term is ambiguous."""
+    if not q.strip():
+        raise InputError("The query is empty. Give some words, or a filter such as year:2024.")
+    if len(q) > MOST_CHARACTERS:
+        raise TooLargeError(f"The query has {len(q):,} characters. Shorten it to {MOST_CHARACTERS:,}.")
+    tree = parse(q.encode(errors="replace").decode())
+    wanted = list(_wanted(tree))
+    text = " ".join(each.text for each in wanted if each.field in (None, "title")).strip()
+    reading = read_text(snapshot, text, meanings, concepts)
+    conditions = _Conditions(snapshot, meanings)
+    found = [condition for node in _demands(tree) if (condition := conditions.of(node))]
+    required = [n for each in wanted if each.field == "concept" for n in conditions.named(each.text)]
+    return replace(reading, conditions=found, required=required, notes=conditions.notes)
+
+
+def read_text(snapshot: Snapshot, text: str, meanings: Sequence[str] = (), concepts: bool = True) -> Reading:
+    """As `read`, with no syntax."""
+    stop, cleaned = stop_words(snapshot.language), clean(text).text.strip() or text
+    every = WORD.findall(cleaned)
+    acronyms = not cleaned.isupper()
+    words = [w for w in every if w.lower() not in stop or (acronyms and w[1:].isupper())] or every
+    named = list(_concepts(snapshot, text, meanings)) if concepts and words and snapshot.themes else []
+    return Reading(cleaned, words, snapshot.index.words(" ".join(words)), named)
+
+
+def annotation(concepts: Sequence[Named], ontology: str) -> Annotation:
+    """One mention of each of an ontology's concepts."""
+    own = sorted({each.concept for each in concepts if each.ontology == ontology})
+    return Annotation([Mention(concept, (Span("title", 0, 0),)) for concept in own], [], [])
+
+
+def _concepts(snapshot: Snapshot, text: str, meanings: Sequence[str]) -> Iterator[Named]:
+    (found,) = snapshot.analyser.extractor.extract([Record.model_construct(abstract=text, keywords=[])])
+    for lexicon, mentions in zip(snapshot.analyser.lexicons, found, strict=True):
+        ontology = lexicon.ontology
+        for concept, (span, *_) in mentions:
+            label = text[span.start : span.end]
+            picked = [c for c in lexicon.meanings(label) if ontology.iris[c] in meanings] if meanings else []
+            yield from (Named(ontology.name, each, label) for each in picked or [concept])
+
+
+def _wanted(node: Node) -> Iterator[Text]:
+    if isinstance(node, Text):
+        yield node
+    elif isinstance(node, Group) and node.operator != "NOT":
+        for member in node.members:
+            yield from _wanted(member)
+
+
+def _demands(node: Node) -> Iterator[Node]:
+    """All but the bare words, which only rank."""
+    if isinstance(node, Group) and not node.operator:
+        for member in node.members:
+            yield from _demands(member)
+    elif not isinstance(node, Text) or node.field or node.quoted:
+        yield node
+
+
+class _Conditions:
+    def __init__(self, snapshot: Snapshot, meanings: Sequence[str]) -> None:
+        self._snapshot, self._meanings = snapshot, meanings
+        self.notes: list[str] = []
+
+    def of(self, node: Node) -> Condition | None:
+        match node:
+            case Years(low, high):
+                ends = " TO ".join("*" if end is None else str(end) for end in (low, high))
+                return Condition(Between("year", low, high), f"year:[{ends}]")
+            case Text("concept", text):
+                if not (named := self.named(text)):
+                    self.notes.append(f"No concept has the label or IRI {text!r}.")
+                return Condition(OneOf("under", [each.term for each in named]), f'concept:"{text}"')
+            case Text(name, text):
+                shown = f'{name}:"{text}"' if name else f'"{text}"'
+                query = self._words(name or "text", clean(text).text.strip() or text)
+                return query and Condition(query, shown)
+        return self._group(node)
+
+    def _words(self, name: str, text: str) -> Query | None:
+        if not (words := self._snapshot.index.words(text, name)):
+            return None
+        if name != "author" or len(words) == 1:
+            return Phrase(name, words)
+        turns = range(min(len(words), 4))  # "Ada Lovelace" is also "Lovelace, Ada"
+        orders = dict.fromkeys(tuple(words[at:] + words[:at]) for turn in turns for at in (turn, -turn))
+        return Boolean(should=[Phrase(name, order) for order in orders])
+
+    def _group(self, node: Group) -> Condition | None:
+        members = [condition for member in node.members if (condition := self.of(member))]
+        queries, shown = [each.query for each in members], [each.shown for each in members]
+        if members and node.operator == "NOT":
+            return Condition(Boolean(must_not=queries), f"NOT {shown[0]}")
+        if len(members) < 2:
+            return next(iter(members), None)
+        if node.operator == "OR":
+            return Condition(Boolean(should=queries), f"({' OR '.join(shown)})")
+        return Condition(Boolean(filter=queries), f"({' AND '.join(shown)})")
+
+    def named(self, text: str) -> list[Named]:
+        """The concept of this IRI, or those of this label, in any ontology."""
+        found = {}
+        for name, theme in self._snapshot.themes.items():
+            ontology = theme.ontology
+            position = ontology.positions.get(text.strip("<>"))
+            concepts = theme.lexicon.meanings(text) if position is None else [ontology.successors[position]]
+            found |= {Named(name, int(c), text): ontology.iris[c] for c in concepts if c >= 0}
+        return [each for each, iri in found.items() if iri in self._meanings] or list(found)
