@@ -111,7 +111,9 @@ GERMAN = Grammar(
     conjunctions="und oder sowie",
     head_first=False,
     inflections="""
-        e> en> es> s> ss us is as nisse>nis nissen>nis nisses>nis innen>in ern>er eln>el ien>i ie>i ium>i
+        e> en> es> s> ss us is as se> sen> ses> sse>ss ssen>ss sses>ss use>us usen>us uses>us ise>is isen>is
+        ises>is ase>as asen>as ases>as ose>os osen>os oses>os nisse>nis nissen>nis nisses>nis
+        innen>in ern>er eln>el ien>i ie>i ium>i
         ischer>isch ischem>isch licher>lich lichem>lich iger>ig igem>ig aler>al alem>al eller>ell ellem>ell
         iver>iv ivem>iv arer>ar arem>ar loser>los losem>los los lander>land landern>land hauser>haus
         hausern>haus guter>gut gutern>gut kinder>kind kindern>kind glieder>glied gliedern>glied walder>wald

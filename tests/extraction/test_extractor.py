@@ -50,6 +50,13 @@ def test_an_everyday_word_needs_support(terms):
     assert list(terms.find(title="role of the state")) == ["state"]
 
 
+def test_a_clipped_label_needs_support(thesaurus):
+    clouds = [f"{kind} clouds" for kind in ("molecular", "dark", "diffuse", "dust")]
+    sky = thesaurus("weather", "Earth's clouds|clouds < weather", "Relapse|Regression (Psychology)", *clouds)
+    assert sky.find("We fit a regression to the clouds that lie between the stars.") == {}
+    assert "Earth's clouds" in sky.find("We look at the clouds to tell what the weather will be.")
+
+
 def test_everyday_labels_have_low_salience(terms):
     salience = dict(zip(terms.ontology.labels, terms.lexicon.salience, strict=True))
     assert 0 < salience["state"] == salience["review"] < salience["zinc"] == 1
@@ -79,7 +86,10 @@ def test_no_lexicon_and_no_usable_label(thesaurus):
     assert thesaurus("?", "of").find("What of it?") == {}
 
 
-PIECES = "zinc Mercury heavy metals HM ( ) and or / , - . A a Be stars Vitamin lung cancer head neck of the $ <i> 's İ"
+PIECES = (
+    "zinc Mercury heavy metals HM ( ) and or / , - . A a Be stars Vitamin lung cancer head neck"
+    " of the $ <i> 's İ"
+)
 TEXTS = st.lists(st.sampled_from([*PIECES.split(), " ", "\n\n"]) | st.text(max_size=2), max_size=25)
 
 
@@ -148,5 +158,5 @@ def test_the_spacy_component(terms, tmp_path):
 
 
 def test_cleaning_and_phrases_do_not_import_spacy():
-    code = "import sys; from kg_indexing import phrases; phrases.frequent_phrases(['a b'], 'fr'); print('spacy' in sys.modules)"
+    code = "import sys, kg_indexing.phrases as p; p.key_phrases('mot', 'fr'); print('spacy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -134,6 +134,7 @@ def test_the_texts_own_definition_decides(thesaurus):
         ("de", "Arbeitsmarkt", "Arbeitsmärkten"),
         ("de", "Entwicklungsländer", "Entwicklungsland"),
         ("de", "Ölpreis", "Oelpreises"),
+        ("de", "Wechselkurs", "Wechselkurse"),
         ("de", "Straße", "Strassen"),
         ("es", "red neuronal", "redes neuronales"),
         ("es", "contaminación del agua", "contaminación de las aguas"),

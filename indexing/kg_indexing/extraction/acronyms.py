@@ -2,10 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
-from kg_indexing.extraction.lexicon import Lexicon, Sense, Strength
+from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.extraction.matching import Match
+from kg_indexing.extraction.senses import Sense, Strength
 from kg_indexing.extraction.terms import Case
 from kg_indexing.extraction.tokens import Tokens
 
@@ -31,16 +33,16 @@ def with_acronyms(
 ) -> list[list[Match]]:
     """Each defined acronym means what its long form means, whatever the ontology has under its letters."""
     meanings: dict[str, Sense | None] = {}
+    senses = [{(first, last): sense for first, last, sense in matches} for matches in found]
     for acronym, field, first, last in defined:
-        whole = [sense for start, end, sense in found[field] if start == first and end == last]
-        if whole:
-            meanings[acronym] = whole[0]._replace(strength=Strength.TECHNICAL)
+        if sense := senses[field].get((first, last)):
+            meanings[acronym] = sense._replace(strength=Strength.TECHNICAL)
         else:
             meanings.setdefault(acronym, _borne_out(acronym, fields[field].phrase(first, last), lexicon))
     meanings = {acronym + "s": sense for acronym, sense in meanings.items()} | meanings
     result = []
     for matches, tokens in zip(found, fields, strict=True):
-        places = {at for acronym in meanings if acronym in tokens.text for at in tokens.positions(acronym)}
+        places = set(compress(count(), map(meanings.__contains__, tokens.words)))
         if places:
             matches = [match for match in matches if match[0] < match[1] or match[0] not in places]
             places -= {at for first, last, _ in matches if last > first for at in range(first, last + 1)}

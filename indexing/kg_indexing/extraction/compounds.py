@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from kg_indexing.extraction.lexicon import Lexicon, Sense, Strength
+from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.extraction.matching import Match
+from kg_indexing.extraction.senses import Sense, Strength
 from kg_indexing.extraction.terms import Case, Fit
 from kg_indexing.extraction.tokens import Tokens
 from kg_indexing.extraction.words import LONGEST_WORD

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from kg_indexing.extraction.lexicon import Sense
 from kg_indexing.extraction.memo import Memo
+from kg_indexing.extraction.senses import Sense
 from kg_ontologies.ontology import Ontology
 
 RADIUS = 3

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 
 from kg_indexing.extraction.keys import LONGEST_TERM
-from kg_indexing.extraction.lexicon import Lexicon, Sense
+from kg_indexing.extraction.lexicon import Lexicon
+from kg_indexing.extraction.senses import Sense
 from kg_indexing.extraction.terms import Case, Fit
 from kg_indexing.extraction.tokens import Tokens
 from kg_indexing.extraction.words import JOINERS, PAUSE

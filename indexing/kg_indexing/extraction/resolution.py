@@ -4,8 +4,8 @@ from bisect import bisect_right
 from functools import cached_property
 
 from kg_indexing.extraction.disambiguation import Neighbourhoods
-from kg_indexing.extraction.lexicon import Sense, Strength
 from kg_indexing.extraction.matching import Match
+from kg_indexing.extraction.senses import Sense, Strength
 from kg_indexing.extraction.tokens import Tokens
 from kg_indexing.text import sentences
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import spacy
 from numpy.typing import NDArray
-from spacy.attrs import IDX, ORTH
 from spacy.strings import get_string_id
-from spacy.tokenizer import Tokenizer
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.vocab import Vocab
 
 from kg_indexing.extraction.memo import Memo
@@ -64,9 +63,7 @@ class Reader:
     def _renew(self) -> None:
         """spaCy keeps every string that it has seen, so its vocabulary is dropped now and then."""
         vocab = Vocab()
-        self._tokenizer = Tokenizer(
-            vocab, infix_finditer=TOKEN.finditer, prefix_search=TOKEN.match, max_cache_size=MOST_STRINGS
-        )
+        self._tokenizer = Tokenizer(vocab, infix_finditer=TOKEN.finditer, max_cache_size=MOST_STRINGS)
         self._strings: Memo[int, str] = Memo(vocab.strings.__getitem__, limit=MOST_STRINGS)
 
     def read(self, text: str, running: bool = True) -> Tokens:
@@ -74,7 +71,7 @@ class Reader:
         with self._lock:
             if len(self._tokenizer.vocab) > MOST_STRINGS:
                 self._renew()
-            hashes, starts = self._tokenizer(text).to_array([ORTH, IDX]).T
+            hashes, starts = self._tokenizer(text).to_array(["ORTH", "IDX"]).T
             words = list(map(self._strings.__getitem__, hashes.tolist()))
             tagged = self._tagger(text[: self._tagger.max_length]) if self._tagger and running else ()
             not_nouns = frozenset(token.idx for token in tagged if token.pos_ in NOT_NOUNS)

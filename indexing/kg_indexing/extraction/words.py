@@ -8,7 +8,7 @@ from functools import cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from kg_indexing.extraction.memo import Memo
 from kg_indexing.grammars import NOTHING
