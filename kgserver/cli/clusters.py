@@ -1,3 +1,42 @@
+"""`cluster`."""
+
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from kg_search.clustering.tree import Format, Method
+from kgserver.cli.shell import Json, command, print_json, say
+
+if TYPE_CHECKING:
+    from kgserver import Collection
+
 app = typer.Typer()
+
+
+@command(app)
+def cluster(
+    collection: "Collection",
+    query: Annotated[str | None, typer.Argument(help="Cluster its hits. By default, all documents.")] = None,
+    ids: Annotated[list[str] | None, typer.Option("--id", help="Cluster these documents. Repeat it.")] = None,
+    limit: Annotated[int, typer.Option(help="How many hits of the query.")] = 200,
+    ontology: Annotated[str | None, typer.Option(help="By default, the one that fits best.")] = None,
+    method: Method = "communities",
+    seed: int = 0,
+    format: Format = "tree",
+    depth: Annotated[int, typer.Option(min=0, help="Levels that the tree shows.")] = 4,
+    titles: Annotated[int, typer.Option(min=0, help="Titles that the tree shows in each cluster.")] = 5,
+    json: Json = False,
+) -> None:
+    """Group documents into a tree whose nodes are labelled with concepts."""
+    from kg_search.clustering.formats import newick, outline, skos_turtle
+
+    found = collection.clusters(ids or None, query, limit=limit, ontology=ontology, method=method, seed=seed)
+    if json or format == "json":
+        return print_json(found)
+    if format == "tree":
+        say("\n".join(outline(found.tree, depth, titles)))
+    else:
+        say((newick(found.tree) if format == "newick" else skos_turtle(found.tree, found.language)).rstrip())
+    for note in found.notes:
+        say(note, err=True)
+    return None

@@ -1,5 +1,60 @@
-from kgserver.collection.base import Base
+"""An ontology learnt from the stored documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg_indexing.learning.thesaurus import Association, Thesaurus, Unit
+from kg_indexing.progress import Progress, silent
+from kg_ontologies.errors import InputError
+from kgserver.collection.base import served
+from kgserver.collection.ontologies import NAME, Ontologies
+
+MOST_TEXTS = 20_000
 
 
-class Learn(Base):
-    pass
+@dataclass(frozen=True)
+class Learnt(Thesaurus):
+    loaded: bool
+    """Whether it is now an ontology of the collection."""
+    notes: list[str]
+
+
+class Learn(Ontologies):
+    @served
+    def learn(
+        self,
+        name: str = "learnt",
+        *,
+        load: bool | None = None,
+        unit: Unit = "terms",
+        association: Association = "pmi",
+        max_concepts: int = 5000,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Learnt:
+        """Learn a thesaurus, and propose the terms that each loaded ontology lacks.
+
+        By default it is loaded only if no ontology is, so that it never replaces one that was edited.
+        """
+        from kg_indexing.learning.learner import learn
+        from kg_indexing.learning.skos import thesaurus_turtle
+
+        if not NAME.fullmatch(name):
+            raise InputError(f"{name!r} cannot name an ontology. Give up to 64 letters, digits or `_.-`.")
+        snapshot = self.snapshot
+        load = not snapshot.themes if load is None else load
+        numbers, notes = snapshot.numbers, []
+        if len(numbers) > MOST_TEXTS:
+            numbers = numbers[np.linspace(0, len(numbers) - 1, MOST_TEXTS, dtype=int)]
+            notes.append(f"It was learnt from an even sample of the {snapshot.size:,} documents.")
+        staying = [theme for other, theme in snapshot.themes.items() if not (load and other == name)]
+        mentioned = {theme.lexicon: theme.mentioned(numbers) for theme in staying}
+        progress("Learning", 0, 1)
+        records = list(snapshot.stream(numbers))
+        thesaurus = learn(records, snapshot.language, name, unit, association, max_concepts, seed, mentioned)
+        if load:
+            self.add_ontology(
+                thesaurus_turtle(thesaurus).encode(), name, filename=f"{name}.ttl", progress=progress
+            )
+        return Learnt(**vars(thesaurus), loaded=load, notes=notes)

@@ -1,3 +1,38 @@
-from fastapi import APIRouter
+"""Labelled clusters."""
 
-router = APIRouter(tags=["clusters"])
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict
+
+from kg_search.clustering.tree import Clustering, Method
+from kgserver.collection.clusters import HITS
+from kgserver.http.dependencies import Served
+
+router = APIRouter(prefix="/api", tags=["clusters"])
+
+
+class ClusterRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # A misspelt `ids` would cluster the whole collection.
+
+    ids: list[str] | None = None
+    q: str | None = None
+    limit: int = HITS
+    ontology: str | None = None
+    method: Method = "communities"
+    seed: int = 0
+
+
+@router.post("/clusters", response_model=Clustering)
+def clusters(
+    collection: Served, request: ClusterRequest, format: Literal["json", "newick", "skos"] = "json"
+) -> Clustering | Response:
+    """A labelled tree of these documents, of a search's best hits, or else of the collection."""
+    from kg_search.clustering.formats import newick, skos_turtle
+
+    found = collection.clusters(**dict(request))
+    if format == "newick":
+        return Response(newick(found.tree), media_type="text/plain")
+    if format == "skos":
+        return Response(skos_turtle(found.tree, found.language), media_type="text/turtle")
+    return found

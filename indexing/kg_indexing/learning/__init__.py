@@ -1,0 +1,1 @@
+"""A thesaurus learnt from the text of a collection."""

@@ -1,0 +1,1 @@
+"""Documents grouped into a tree, each group labelled with a few concepts."""

@@ -1,0 +1,57 @@
+"""The default tree: communities of the documents' neighbour graph, and communities within those."""
+
+import numpy as np
+from scipy import sparse
+
+from kg_indexing.learning.graphs import GOOD_MODULARITY, louvain, neighbour_graph
+from kg_indexing.learning.vectors import latent
+from kg_ontologies.arrays import Floats, Ints
+from kg_search.clustering.tree import Group
+
+NEIGHBOURS = 10
+DIMENSIONS = 48
+POWER = 2
+RESOLUTION = 0.8
+SMALLEST_SPLIT = 20
+DEEPEST = 3
+LEAST_COSINE = 0.05
+"""A document that is less like the rest of its cluster than this is an outlier."""
+
+
+def divide(vectors: sparse.csr_array, documents: Ints, seed: int, depth: int = 0) -> Group:
+    """Outliers stay in the group that was divided."""
+    whole = Group(documents.tolist())
+    if len(documents) < (SMALLEST_SPLIT if depth else 3) or depth == DEEPEST:
+        return whole
+    own = vectors[documents]
+    graph = neighbour_graph(
+        latent(own, DIMENSIONS, seed, POWER), min(NEIGHBOURS, max(2, len(documents) // 4))
+    )
+    parts, modularity = louvain(graph, seed, RESOLUTION)
+    if depth and modularity < GOOD_MODULARITY:
+        return whole
+    kept = [documents[part[_belonging(own[part]) >= LEAST_COSINE]] for part in parts]
+    kept = [part for part in kept if 1 < len(part) < len(documents)]
+    outliers = np.setdiff1d(documents, np.concatenate([documents[:0], *kept]))
+    return Group(outliers.tolist(), [divide(vectors, part, seed, depth + 1) for part in kept])
+
+
+def assign(root: Group, vectors: sparse.csr_array, documents: Ints) -> None:
+    """Send each document down the tree, at each fork to the group whose centre is nearest."""
+    nearest = np.full(len(documents), -1)
+    if root.groups and len(documents):
+        centres = np.array([vectors[group.members()].sum(axis=0) for group in root.groups])
+        cosines = vectors[documents] @ centres.T / np.maximum(np.linalg.norm(centres, axis=1), 1e-9)
+        nearest = np.where(cosines.max(axis=1) >= LEAST_COSINE, cosines.argmax(axis=1), -1)
+        for i, group in enumerate(root.groups):
+            assign(group, vectors, documents[nearest == i])
+    root.documents += documents[nearest < 0].tolist()
+
+
+def _belonging(vectors: sparse.csr_array) -> Floats:
+    """The cosine of each row with the sum of the others."""
+    total, squares = vectors.sum(axis=0), vectors.power(2).sum(axis=1)
+    products = vectors @ total
+    return np.asarray(
+        (products - squares) / np.sqrt(np.maximum(total @ total - 2 * products + squares, 1e-4))
+    )

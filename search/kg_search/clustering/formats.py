@@ -1,0 +1,60 @@
+"""A tree of clusters as an outline, in Newick, and as SKOS."""
+
+from collections.abc import Iterator
+
+import pyoxigraph
+
+from kg_indexing.iris import document_iri
+from kg_indexing.learning.skos import concept_iri, scheme_turtle, skos
+from kg_indexing.learning.thesaurus import Entry
+from kg_ontologies.namespaces import DCTERMS
+from kg_search.clustering.tree import Cluster, Leaf
+
+SCHEME = "clusters"
+
+
+def outline(cluster: Cluster, depth: int, documents: int) -> Iterator[str]:
+    """Down to `depth` levels, with at most `documents` titles in each cluster."""
+    extra = [word for word in cluster.words if word.casefold() not in cluster.name.casefold()]
+    yield f"{cluster.name} ({cluster.size:,})" + (f": {', '.join(extra)}" if extra else "")
+    if depth:
+        for child in cluster.children:
+            if isinstance(child, Cluster):
+                yield from (f"    {line}" for line in outline(child, depth - 1, documents))
+        leaves = [child for child in cluster.children if isinstance(child, Leaf)]
+        yield from (" ".join([f"    - [{leaf.id}]", *leaf.title.split()]) for leaf in leaves[:documents])
+        if 0 < documents < len(leaves):
+            yield f"    - and {len(leaves) - documents:,} more"
+
+
+def newick(tree: Cluster) -> str:
+    return _subtree(tree) + ";\n"
+
+
+def _subtree(node: Cluster | Leaf) -> str:
+    if isinstance(node, Leaf):
+        return _quoted(node.id)
+    return (f"({','.join(map(_subtree, node.children))})" if node.children else "") + _quoted(node.name)
+
+
+def _quoted(name: str) -> str:
+    """An underscore too needs quotes, or it is read as a space."""
+    return name if name.isalnum() else "'" + name.replace("'", "''") + "'"
+
+
+def skos_turtle(tree: Cluster, language: str) -> str:
+    """A concept for each cluster, which is the `dcterms:subject` of the documents directly in it."""
+    entries, links = [], []
+    subject = pyoxigraph.NamedNode(DCTERMS + "subject")
+    waiting = [(tree, "cluster", list[str]())]
+    for cluster, key, broader in waiting:
+        iri = concept_iri(SCHEME, key)
+        entries.append(Entry(iri, cluster.name, [], broader, [], cluster.size, cluster.words))
+        links += [skos(iri, "relatedMatch", concept.iri) for concept in cluster.label]
+        for i, child in enumerate(cluster.children, 1):
+            if isinstance(child, Cluster):
+                waiting.append((child, f"{key}_{i}", [iri]))
+            else:
+                document = pyoxigraph.NamedNode(document_iri(child.id))
+                links.append(pyoxigraph.Triple(document, subject, pyoxigraph.NamedNode(iri)))
+    return scheme_turtle(SCHEME, language, entries, links)
