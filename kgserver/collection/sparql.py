@@ -1,5 +1,80 @@
-from kgserver.collection.base import Base
+"""SPARQL over all that the collection holds."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from kg_ontologies.namespaces import XSD
+from kg_search.sparql.abilities import Abilities
+from kg_search.sparql.endpoint import Endpoint
+from kg_search.sparql.messages import Answer, Limits, Query
+from kgserver.collection.base import served
+from kgserver.collection.search import Search
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+_NATIVE = {XSD + "integer": int, XSD + "boolean": "true".__eq__} | {
+    XSD + name: float for name in ("decimal", "double", "float")
+}
 
 
-class Sparql(Base):
-    pass
+class Sparql(Search):
+    def sparql(
+        self, query: str, default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
+    ) -> list[dict[str, Any]] | bool | str:
+        """Rows of plain values for SELECT, a truth value for ASK, and Turtle for CONSTRUCT and DESCRIBE."""
+        answer = self.sparql_answer(query, "*/*", default_graphs, named_graphs)
+        if answer.media_type == "text/turtle":
+            return answer.body.decode()
+        results = json.loads(answer.body)
+        if "boolean" in results:
+            return bool(results["boolean"])
+        names = results["head"]["vars"]
+        return [{name: _plain(row.get(name)) for name in names} for row in results["results"]["bindings"]]
+
+    @served
+    def sparql_answer(
+        self,
+        query: str,
+        accept: str = "*/*",
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+    ) -> Answer:
+        """The result, written in the format that an Accept header prefers."""
+        abilities = Abilities(self.snapshot, self._ranking)
+        return self._endpoint.answer(
+            Query(query, accept, tuple(default_graphs), tuple(named_graphs)), abilities
+        )
+
+    def graph(self, iri: str | None = None) -> "Graph":
+        """A live, read-only rdflib view of one graph, or of all together."""
+        from kg_search.sparql.view import view
+
+        return view(self.sparql_answer, iri)
+
+    def _ranking(self, text: str, limit: int) -> Iterator[tuple[str, float]]:
+        return ((hit.id, hit.score) for hit in self.search(text, limit=limit).results)
+
+    @cached_property
+    def _endpoint(self) -> Endpoint:
+        settings = self.settings
+        limits = Limits(
+            settings.sparql_timeout,
+            settings.sparql_memory_mb,
+            settings.sparql_max_result_mb,
+            settings.sparql_service_hosts,
+        )
+        endpoint = Endpoint(self.corpus.store, self.corpus.scratch, limits, settings.sparql_workers)
+        self._closing.callback(endpoint.close)
+        return endpoint
+
+
+def _plain(term: dict[str, Any] | None) -> object:
+    if term is None:
+        return None
+    try:
+        return _NATIVE[term["datatype"]](term["value"])
+    except (KeyError, ValueError):  # text, an IRI, or a number that is ill-formed
+        return f"_:{term['value']}" if term["type"] == "bnode" else term["value"]

@@ -1,3 +1,79 @@
-from fastapi import APIRouter
+"""The SPARQL 1.1 Protocol, for queries."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import parse_qs
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from kg_ontologies.errors import InputError, TooLargeError
+from kg_search.sparql.description import describe
+from kg_search.sparql.formats import GRAPH_FORMATS, negotiate
+from kg_search.sparql.syntax import NO_UPDATES
+from kgserver.collection.whole import Collection
+from kgserver.http.bodies import FORM, media_type
+
+QUERY, UPDATE = "application/sparql-query", "application/sparql-update"
+MAX_QUERY_MB = 4
+
+_TEXT = {"type": "string", "examples": ["SELECT * { ?document dcterms:title ?title } LIMIT 10"]}
+_DATASET = [
+    {"name": name, "in": "query", "schema": {"type": "array", "items": {"type": "string"}}}
+    for name in ("default-graph-uri", "named-graph-uri")
+]
+_GET = {"parameters": [{"name": "query", "in": "query", "schema": _TEXT}, *_DATASET]}
+_FORMS = {QUERY: {"schema": _TEXT}, FORM: {"schema": {"type": "object", "properties": {"query": _TEXT}}}}
+_POST = {"parameters": _DATASET, "requestBody": {"required": True, "content": _FORMS}}
 
 router = APIRouter(tags=["sparql"])
+# Queries wait for their workers here, so that slow ones take no thread from the other routes.
+_waiting = ThreadPoolExecutor(64, "sparql")
+
+
+@router.get("/sparql", openapi_extra=_GET, response_class=Response)
+@router.post("/sparql", openapi_extra=_POST, response_class=Response)
+@router.head("/sparql", include_in_schema=False)
+async def sparql(request: Request) -> Response:
+    """Run a query. A GET with none gives the service description."""
+    collection: Collection = request.app.state.collection
+    accept, parameters = request.headers.get("accept", ""), await _parameters(request)
+    if "update" in parameters:
+        raise InputError(NO_UPDATES)
+    queries = parameters.get("query", [])
+    if not queries and request.method != "POST":
+        format = negotiate(accept, GRAPH_FORMATS)
+        graphs = await run_in_threadpool(collection.corpus.store.graphs)
+        kind, body = format.media_type, describe(str(request.url.replace(query="")), graphs, format)
+    elif len(queries) == 1:
+        dataset = ([*filter(None, parameters.get(f"{k}-graph-uri", ()))] for k in ("default", "named"))
+        kind, body = await asyncio.get_running_loop().run_in_executor(
+            _waiting, collection.sparql_answer, queries[0], accept, *dataset
+        )
+    else:
+        raise InputError(f"Send exactly one `query`. This request has {len(queries)}.")
+    return Response(body, headers={"vary": "Accept"}, media_type=kind)
+
+
+async def _parameters(request: Request) -> dict[str, list[str]]:
+    """Those of the address and of the body, whichever of the three forms the request has."""
+    encoded = request.scope["query_string"]
+    kind = media_type(request.headers.get("content-type")) if request.method == "POST" else None
+    if kind == UPDATE:
+        raise InputError(NO_UPDATES)
+    if kind not in (None, FORM, QUERY):
+        raise HTTPException(415, f"POST a query as {QUERY}, or as the field `query` of an {FORM} form.")
+    body = await request.body() if kind else b""
+    if len(body) > MAX_QUERY_MB * 2**20:
+        raise TooLargeError(
+            f"The query is over {MAX_QUERY_MB} MB. PUT its data to /store, and join with that."
+        )
+    if kind == FORM:
+        encoded += b"&" + body
+    try:
+        parameters = parse_qs(encoded.decode(), keep_blank_values=True, errors="strict", max_num_fields=1000)
+        if kind == QUERY:
+            parameters.setdefault("query", []).append(body.decode("utf-8-sig"))
+    except ValueError:
+        raise InputError("A SPARQL request has to be in UTF-8, with at most 1,000 parameters.") from None
+    return parameters

@@ -228,8 +228,6 @@ class Nothing:
 
 
 PIECES = [*"()[]{};.,'#\n5²", "?s", "kg:search", "kg:under", "<urn:c>", "'x'", "'\\u'", "SERVICE", "FROM"]
-    " "
-)
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12))

@@ -11,7 +11,7 @@ _PLAIN_URL = re.compile(
 )
 
 
-def confine(query: str, base: str | None, hosts: Collection[str]) -> tuple[str, str]:
+def confine(query: str, hosts: Collection[str]) -> tuple[str, str]:
     """The query to run, with each allowed address written out, and a twin of it that calls nobody.
 
     A SERVICE that our tokens miss is still there when the query is parsed without the keyword, and fails.
@@ -34,5 +34,5 @@ def confine(query: str, base: str | None, hosts: Collection[str]) -> tuple[str, 
             )
         calls.append(Edit(token.start, target[0].end, f" SERVICE {silent} <{url[0]}>"))
     offline = rewrite(query, [call._replace(text=" GRAPH <urn:x>") for call in calls])
-    parse_without("service", offline, base)
+    parse_without("service", offline)
     return rewrite(query, calls), offline

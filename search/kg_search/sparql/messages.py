@@ -29,7 +29,6 @@ class Query(NamedTuple):
     """As in the HTTP header."""
     default_graphs: tuple[str, ...] = ()
     named_graphs: tuple[str, ...] = ()
-    base: str | None = None
 
 
 class Job(NamedTuple):

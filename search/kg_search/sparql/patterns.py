@@ -67,7 +67,7 @@ def _is_predicate(before: Token, after: Token) -> bool:
 
 def _terms(tokens: list[Token], at: int, step: int) -> tuple[int, list[Token]]:
     """The term or list of terms on one side of a predicate, and the position of its far end."""
-    near, far = "()"[::step]
+    near, far = ("(", ")")[::step]
     end = at + step
     if tokens[end].text != near:
         return end, [tokens[end]]

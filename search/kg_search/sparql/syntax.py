@@ -24,6 +24,7 @@ _TOKEN = re.compile(
 )
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH"}
 
+BASE = "urn:kgserver:query/"
 NO_UPDATES = (
     "SPARQL Update is not offered. Write your own graphs with PUT, POST or DELETE on /store?graph=IRI, "
     "and documents with POST /api/documents or `kgserver add`."
@@ -77,7 +78,7 @@ def rewrite(query: str, edits: Iterable[Edit]) -> str:
     return "".join([*parts, query[done:]])
 
 
-def parse_without(keyword: str, query: str, base: str | None) -> None:
+def parse_without(keyword: str, query: str) -> None:
     """Raises SyntaxError unless the query is valid and does not use the keyword.
 
     Oxigraph's parser is the judge. The word is misspelt the same way wherever it occurs, which
@@ -96,7 +97,7 @@ def parse_without(keyword: str, query: str, base: str | None) -> None:
         flags=re.IGNORECASE | re.ASCII,
     )
     with suppress(RuntimeError):  # it parsed, and then missed our functions
-        Store().query(misspelt, base_iri=base, prefixes=PREFIXES)
+        Store().query(misspelt, base_iri=BASE, prefixes=PREFIXES)
 
 
 def explain(error: SyntaxError, query: str, rewritten: str) -> InputError:

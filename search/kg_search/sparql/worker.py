@@ -19,7 +19,7 @@ from kg_search.sparql.federation import confine
 from kg_search.sparql.formats import GRAPH_FORMATS, RESULT_FORMATS, negotiate
 from kg_search.sparql.messages import FUNCTIONS, Answer, Call, Job, Query, receive, send
 from kg_search.sparql.patterns import expand
-from kg_search.sparql.syntax import explain, named_node, parse_without
+from kg_search.sparql.syntax import BASE, explain, named_node, parse_without
 
 
 class Reply(io.BytesIO):
@@ -78,10 +78,11 @@ def _answer(job: Job) -> Answer:
     faults: list[KgError] = []
     try:
         text = expand(text, _ask)
-        text, offline = confine(text, query.base, job.limits.service_hosts)  # last: it checks what will run
+        # This comes last, so that it checks the text that will run.
+        text, offline = confine(text, job.limits.service_hosts)
         results = store.query(
             text,
-            base_iri=query.base,
+            base_iri=BASE,
             prefixes=PREFIXES,
             custom_functions={
                 NamedNode(KG + name): _function(method, faults)
@@ -111,7 +112,7 @@ def _dataset(query: Query, text: str) -> dict[str, Any]:
         }
     if "from" in text.lower():
         try:
-            parse_without("from", text, query.base)
+            parse_without("from", text)
         except SyntaxError:
             return {}
     return {"use_default_graph_as_union": True}
