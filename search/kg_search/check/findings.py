@@ -1,0 +1,92 @@
+"""The wording and the idea of one pair of texts, and the verdict that follows from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kg_indexing.records import Record
+from kg_search.annotations import Passage
+from kg_search.check.authors import shared_authors
+from kg_search.check.blends import Blend, to_score
+from kg_search.check.evidence import Evidence
+from kg_search.check.results import REUSED, VERDICTS, AlignedPassage, Match, Paper, Verdict
+from kg_search.check.reuse import UNRELATED, Overlap
+from kg_search.check.wording import Sentence, Wording
+from kg_search.ideas import Idea
+
+TOPIC = ("cosine", "crowding", "words", "pairs", "missing_keywords")
+"""The evidence of wording that also speaks of the idea."""
+
+
+class Text(NamedTuple):
+    record: Record
+    wording: Wording
+    number: int | None = None
+    """In the collection."""
+    position: int | None = None
+    """In the batch."""
+
+    def passage(self, sentence: Sentence) -> Passage:
+        field, start, end = self.wording.field, sentence.start, sentence.end
+        return Passage(field, start, end, getattr(self.record, field)[start:end])
+
+
+@dataclass(frozen=True)
+class Finding:
+    ours: Text
+    theirs: Text
+    overlap: Overlap
+    idea: Idea
+
+    @property
+    def idea_evidence(self) -> dict[str, Evidence]:
+        """By blend. The zones can decide by themselves, so two texts need no word in common."""
+        whole = self.overlap.evidence.get(f"whole, {self.overlap.setting}")
+        if whole is None:
+            return {}
+        context, contribution = self.idea.zones.context or 0, self.idea.zones.contribution or 0
+        zones = {"context": context, "contribution": contribution, "unzoned": self.idea.unzoned}
+        return {
+            f"idea, {self.overlap.setting}": {name: whole[name] for name in TOPIC} | zones,
+            "zones": {"lesser_zone": min(context, contribution)},
+        }
+
+    def verdict(self, blends: Mapping[str, Blend]) -> Verdict:
+        if self.overlap.margin(blends) >= 0:
+            return "copied" if self.overlap.verbatim else "reworded"
+        if self.ours.wording.too_short or self.theirs.wording.too_short:
+            return "inconclusive"
+        return "same_idea" if self._idea_margin(blends) >= 0 else "clear"
+
+    def gravity(self, blends: Mapping[str, Blend]) -> tuple[int, float, float]:
+        """Sorts the gravest first. A source that is only a title is no graver than a clear one."""
+        verdict = self.verdict(blends)
+        rank = VERDICTS.index("clear" if verdict == "inconclusive" else verdict)
+        margin = self.overlap.margin(blends) if verdict in REUSED else self._idea_margin(blends)
+        return rank, -margin, -self.idea.similarity
+
+    def _idea_margin(self, blends: Mapping[str, Blend]) -> float:
+        return max((blends[n].margin(found) for n, found in self.idea_evidence.items()), default=UNRELATED)
+
+    def match(self, blends: Mapping[str, Blend]) -> Match:
+        """Loose likenesses between sentences are shown only where the text as a whole was reused."""
+        verdict = self.verdict(blends)
+        shown = [one for one in self.overlap.alignments if verdict in REUSED or one.verbatim]
+        marked = sum(len(sentence.words) for sentence in {one.ours for one in shown})
+        return Match(
+            **vars(Paper.of(self.theirs.record, self.theirs.position)),
+            **vars(self.idea),
+            verdict=verdict,
+            reuse=to_score(self.overlap.margin(blends)),
+            reused_share=round(marked / max(1, sum(len(s.words) for s in self.ours.wording.sentences)), 3),
+            passages=[
+                AlignedPassage(
+                    "copied" if one.verbatim else "reworded",
+                    round(one.share, 3),
+                    self.ours.passage(one.ours),
+                    self.theirs.passage(one.theirs),
+                )
+                for one in shown
+            ],
+            shared_authors=shared_authors(self.ours.record.authors, self.theirs.record.authors),
+        )
