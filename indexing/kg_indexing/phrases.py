@@ -49,7 +49,7 @@ class _Piece(NamedTuple):
 def key_phrases(text: str, language: str, longest: int = LONGEST) -> list[Phrase]:
     """Every candidate of up to `longest` words, nested ones too. `text` should be cleaned already.
 
-    >>> [phrase.text for phrase in key_phrases("We study neutron stars.", "en") if " " in phrase.text]
+    >>> [phrase.text for phrase in key_phrases("We find neutron stars.", "en") if " " in phrase.text]
     ['neutron stars']
     """
     found = []
