@@ -13,6 +13,8 @@ from kg_ontologies.sources import read_source
 from kgserver import Collection
 from kgserver.collection.ontologies import describe
 
+ANNIF_PROJECT = "[mesh]\nlanguage=en\nbackend=mllm\nanalyzer=simple\nvocab=mesh\n"
+
 
 def published(data):
     rows = []
@@ -69,6 +71,7 @@ def speed(data):
         with Collection(collection) as opened:
             opened.ontologies()
             reopening = time.perf_counter() - start
+        (folder / "projects.cfg").write_text(ANNIF_PROJECT)
         annif = measure(peer("annif"), "load-vocab", "mesh", mesh, cwd=folder)
     table(
         ["MeSH", "Seconds", "Peak MB"],

@@ -28,7 +28,7 @@ def load_ontology(path: Path, language: str = "en") -> Ontology:
 
 def compile_ontology(name: str, triples: Iterable[Quad], language: str) -> Ontology:
     statements = Statements(triples)
-    axioms, labels = Axioms(statements), Labels(statements, language)
+    axioms = Axioms(statements)
     nodes = axioms.concepts()
     iris = sorted(node for node in nodes if not is_blank(node))
     retired = axioms.deprecated()
@@ -38,11 +38,11 @@ def compile_ontology(name: str, triples: Iterable[Quad], language: str) -> Ontol
             f"{name} has no concept{' that is not deprecated' if iris else ''}. "
             "Give SKOS concepts, OWL or RDFS classes, OBO terms, or a table of terms."
         )
+    labels, notes = _labels(statements, list(live), language)
     shown = [labels.shown(iri) for iri in iris]
     hierarchy = build_hierarchy(len(iris), _is_a_edges(axioms, nodes, live))
     successors = _successors(axioms, iris, live)
-    spoken, notes = _language(labels, list(live), language)
-    terms = _terms(labels, iris, successors, spoken)
+    terms = _terms(labels, iris, successors)
 
     links = _links(axioms, live, hierarchy)
     relations = sorted({kind for _, kind, _ in links})
@@ -121,24 +121,26 @@ def _successors(axioms: Axioms, iris: list[str], live: dict[str, int]) -> list[i
     ]
 
 
-def _language(labels: Labels, iris: list[str], wanted: str) -> tuple[str, list[str]]:
-    """The language whose labels are matched, and what the user should know of that."""
-    counts = labels.languages(iris)
-    if counts and not counts[wanted] and not counts[""]:
-        used = "en" if counts["en"] else min(counts, key=lambda language: (-counts[language], language))
-        return used, [f"No label is in the collection's language ({wanted}), so those in {used} are used."]
-    if missing := sum(not labels.speaks(iri, wanted) for iri in iris):
-        return wanted, [f"Concepts with no label in {wanted}, which no text will match: {missing:,}."]
-    return wanted, []
+def _labels(statements: Statements, iris: list[str], language: str) -> tuple[Labels, list[str]]:
+    """In the language, or in the commonest other if it has none; and what the user should know of that."""
+    labels = Labels(statements, language)
+    foreign = labels.foreign(iris)
+    if not foreign:
+        return labels, []
+    if len(foreign) < sum(map(labels.has, iris)):
+        return labels, [f"Concepts with no label in {language}, which no text will match: {len(foreign):,}."]
+    used = Counter(foreign).most_common(1)[0][0]
+    note = f"No label is in the collection's language ({language}), so those in {used} are used."
+    return Labels(statements, used), [note]
 
 
-def _terms(labels: Labels, iris: list[str], successors: list[int], language: str) -> list[dict[str, bool]]:
+def _terms(labels: Labels, iris: list[str], successors: list[int]) -> list[dict[str, bool]]:
     """A successor inherits the terms that no concept in use has."""
-    terms = [labels.terms(iri, language) if successors[i] == i else {} for i, iri in enumerate(iris)]
+    terms = [labels.terms(iri) if successors[i] == i else {} for i, iri in enumerate(iris)]
     heirs = [(iris[old], new) for old, new in enumerate(successors) if new not in (old, -1)]
     taken = {term.casefold() for row in terms for term in row} if heirs else set()
     for iri, successor in heirs:
-        for term in labels.terms(iri, language) if labels.has(iri) else ():
+        for term in labels.terms(iri) if labels.has(iri) else ():
             term = term.removeprefix("obsolete ")
             if term.casefold() not in taken:
                 terms[successor][term] = False

@@ -1,9 +1,10 @@
 """What concepts are called, in the collection's language."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import chain
 from urllib.parse import unquote
 
 from kg_ontologies.namespaces import DCTERMS, FOAF, RDF, RDFS, SCHEMA, SKOS, SKOSXL
@@ -50,51 +51,45 @@ def name_in(iri: str) -> str:
 class Labels:
     def __init__(self, statements: Statements, language: str) -> None:
         self._statements = statements
-        self._language = language
+        self._distance = cache(partial(_distance, language))
         self._forms = defaultdict(list)
         for node, text, tag in statements.texts(SKOSXL + "literalForm", RDF + "value"):
             self._forms[node].append((text, tag))
-        self._labels: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
+        self._labels: dict[str, list[tuple[int, int, str, str]]] = defaultdict(list)
         for rank, predicates in LABELS.items():
             # SKOS declares all its labels sub-properties of rdfs:label, so that one stands alone.
             family = predicates if rank == PLAIN else statements.family(*predicates)
             for node, text, tag in self._texts(*family):
-                self._labels[node].append((rank, text, tag))
-
-    def languages(self, nodes: list[str]) -> Counter[str]:
-        """How many of the nodes have a label in each language. Untagged labels count under ""."""
-        return Counter(
-            language
-            for node in nodes
-            for language in {_primary(tag) for _, _, tag in self._labels.get(node, ())}
-        )
+                self._labels[node].append((self._distance(tag), rank, tag, text))
+        for labels in self._labels.values():
+            labels.sort()
 
     def has(self, node: str) -> bool:
         return node in self._labels
 
-    def speaks(self, node: str, language: str) -> bool:
-        """Whether the node has a label in the language, or none at all and so the words of its IRI."""
-        labels = self._labels.get(node)
-        return not labels or any(_primary(tag) in (language, "") for _, _, tag in labels)
+    def foreign(self, nodes: Iterable[str]) -> list[str]:
+        """For each node that has labels, but none in the language, the language of the one shown."""
+        best = (self._labels[node][0] for node in nodes if node in self._labels)
+        return [tag.partition("-")[0] for distance, _, tag, _ in best if distance]
 
     def shown(self, node: str) -> str:
         """The best label in the language, else in English, else in any other, else the IRI's words."""
-        labels = self._labels.get(node)
-        if not labels:
-            return "(no label)" if is_blank(node) else name_in(node)
-        return min((rank == HIDDEN, self._distance(tag), rank, tag, text) for rank, text, tag in labels)[-1]
+        for _, rank, _, text in self._labels.get(node, ()):
+            if rank != HIDDEN:
+                return text
+        return "(no label)" if is_blank(node) else name_in(node)
 
-    def terms(self, node: str, language: str) -> dict[str, bool]:
+    def terms(self, node: str) -> dict[str, bool]:
         """The labels that a text in the language may use, each with whether it is a preferred one."""
         labels = self._labels.get(node)
         if not labels:
             name = name_in(node)
             return {name: True} if any(map(str.isalpha, name)) else {}
-        usable = sorted(label for label in labels if _primary(label[2]) in (language, ""))
+        best = labels[0][1]
         terms: dict[str, bool] = {}
-        for rank, text, _ in usable:
-            if rank != TITLE or usable[0][0] == TITLE:
-                terms.setdefault(text, rank == usable[0][0] and rank < SYNONYM)
+        for distance, rank, _, text in labels:
+            if not distance and (rank != TITLE or best == TITLE):
+                terms.setdefault(text, rank == best < SYNONYM)
         return terms
 
     def definitions(self) -> dict[str, str]:
@@ -107,22 +102,15 @@ class Labels:
 
     def notations(self) -> dict[str, list[str]]:
         codes = self._statements.texts(SKOS + "notation", OBO_IN_OWL + "id")
-        return grouped(sorted({(node, text) for node, text, _ in codes}))
+        return {node: sorted(set(texts)) for node, texts in grouped(code[:2] for code in codes).items()}
 
     def _texts(self, *predicates: str) -> Iterator[tuple[str, str, str]]:
         """Literals, whether given directly or through a node, as SKOS-XL does."""
-        yield from self._statements.texts(*predicates)
-        if self._forms:
-            for node, label in self._statements.links(*predicates):
-                for text, tag in self._forms.get(label, ()):
-                    yield node, text, tag
-
-    def _distance(self, tag: str) -> int:
-        language = _primary(tag)
-        return 0 if language in (self._language, "") else 1 if language == "en" else 2
+        links = self._statements.links(*predicates) if self._forms else ()
+        indirect = ((node, *form) for node, label in links for form in self._forms.get(label, ()))
+        return chain(self._statements.texts(*predicates), indirect)
 
 
-@lru_cache(maxsize=1024)
-def _primary(tag: str) -> str:
-    language = tag.partition("-")[0]
-    return "" if language in ("und", "mul", "zxx") else language
+def _distance(language: str, tag: str) -> int:
+    primary = tag.partition("-")[0]
+    return 0 if primary in (language, "", "und", "mul", "zxx") else 1 if primary == "en" else 2
