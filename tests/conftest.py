@@ -2,9 +2,9 @@ import os
 
 import pytest
 from hypothesis import settings
-from support import SAMPLE, serving
 
 import kgserver
+from support import SAMPLE, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

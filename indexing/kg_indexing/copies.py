@@ -87,7 +87,8 @@ def _load_export(source: Path, folder: Path) -> str:
     except (SyntaxError, ValueError, EOFError, gzip.BadGzipFile) as error:
         cause = "it describes no collection" if isinstance(error, ValueError) else error
         raise InputError(
-            f"{source} is not what `kgserver export FILE.nq` writes: {cause}. Load records with `kgserver add`."
+            f"{source} is not what `kgserver export FILE.nq` writes: {cause}."
+            " Load records with `kgserver add`."
         ) from None
     finally:
         store.close()

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import shutil
-import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -54,7 +53,9 @@ class Derived:
         try:
             arrays = load_arrays(self.folder / "arrays.npz")
             self._index = Index(self.folder / "index", self._analyser.language)
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # tantivy panics on a garbled segment, and that is no Exception
             log.warning("The index cannot be read (%s). It is being rebuilt from the store.", error)
             return None
         self._saved, self._renewed, self._changed = arrays["state"].tolist()

@@ -27,6 +27,8 @@ class Summary:
     """Ids that this load gave to different records. The last one stands."""
     unknown_subjects: list[str] = field(default_factory=list)
     """Subjects that no loaded ontology has. They are kept."""
+    warnings: list[str] = field(default_factory=list)
+    """What the readers noticed, such as an abstract that had to be guessed."""
 
     def include(self, other: "Summary") -> None:
         for name, value in vars(other).items():

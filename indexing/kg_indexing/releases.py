@@ -7,6 +7,7 @@ with. Where the two differ the work was interrupted, and it is taken up again.
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pyoxigraph as ox
 
@@ -59,7 +60,7 @@ def save_compiled(ontology: Ontology, folder: Path) -> Lexicon:
 def load_compiled(store: Store, name: str, language: str, folder: Path) -> Lexicon:
     try:
         return Lexicon.load(folder, compiled.load(folder))
-    except (StorageError, OSError, ValueError):
+    except (StorageError, OSError, ValueError, EOFError, BadZipFile):
         return save_compiled(compile_ontology(name, store.quads(ONTOLOGY + name), language), folder)
 
 

@@ -92,7 +92,8 @@ class Store:
     def subjects(self, predicate: str, target: ox.NamedNode | str | int, graph: str) -> Iterator[str]:
         term = target if isinstance(target, ox.NamedNode) else ox.Literal(target)
         quads = self._store.quads_for_pattern(None, ox.NamedNode(predicate), term, ox.NamedNode(graph))
-        return (value(quad.subject) for quad in quads)
+        # Asked for an integer whose last byte is 255, Oxigraph 0.5 gives the next 255 integers too.
+        return (value(quad.subject) for quad in quads if quad.object == term)
 
     def pairs(self, graph: str, predicate: str) -> Iterator[tuple[str, str]]:
         quads = self._store.quads_for_pattern(None, ox.NamedNode(predicate), None, ox.NamedNode(graph))

@@ -1,5 +1,6 @@
 """Runs the analysis of a large load on every core, one batch ahead of the writer."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -66,6 +67,7 @@ class _Pool:
 def _start(analyser: Analyser) -> None:
     global _analyser
     _analyser = analyser
+    gc.set_threshold(100_000)  # a batch is many objects and no cycles
 
 
 def _prepare(batch: Batch) -> list[Prepared]:

@@ -39,18 +39,12 @@ def add(
     columns = column_map(mapping or [])
     if dry_run:
         return _preview(paths, columns, json)
-    readings: list[Reading] = []
     with progress_bar() as progress, Collection(progress=progress, **settings) as collection:
-        summary = collection.add(
-            paths, strict=strict, columns=columns, progress=progress, on_file=readings.append
-        )
+        summary = collection.add(paths, strict=strict, columns=columns, progress=progress)
     if json:
         print_json(summary)
     else:
         _print_summary(summary)
-    for reading in readings:
-        for warning in reading.warnings:
-            say(f"{reading.source}: {warning}", err=True)
     if summary.seen == len(summary.skipped):
         raise InputError("No record was taken.")
     return None
@@ -62,6 +56,8 @@ def _print_summary(summary: "Summary") -> None:
         f" {summary.merged:,} merged, {len(summary.skipped):,} skipped."
     )
     _print_skipped(summary.skipped)
+    for warning in summary.warnings:
+        say(warning)
     if summary.without_abstract:
         say(f"{summary.without_abstract:,} have no abstract, so only their titles are searched and checked.")
     if ids := summary.repeated_ids:

@@ -1,5 +1,6 @@
 """The `kgserver` command. Its modules import the rest late, so that help comes at once."""
 
+import gc
 import logging
 import sys
 
@@ -46,6 +47,7 @@ app.add_typer(evaluate, name="evaluate")
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports and loads make many objects, and few cycles
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="kgserver")

@@ -27,7 +27,8 @@ def add(
         return print_json(loaded)
     say(
         f"{loaded.name}: {loaded.concepts:,} concepts ({loaded.deprecated:,} more are deprecated),"
-        f" {loaded.labels:,} labels, {loaded.is_a_edges:,} is-a edges, {loaded.transversal_edges:,} transversal."
+        f" {loaded.labels:,} labels, {loaded.is_a_edges:,} is-a edges,"
+        f" {loaded.transversal_edges:,} transversal."
     )
     if loaded.replaced:
         say(f"It replaces the earlier release: {len(loaded.added):,} added, {len(loaded.removed):,} removed.")

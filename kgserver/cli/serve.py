@@ -1,6 +1,5 @@
 """`serve` and `demo`."""
 
-import os
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,6 @@ import typer
 
 from kg_ontologies.errors import InputError
 from kgserver.cli.shell import command, progress_bar, say
-from kgserver.settings import variable
 
 if TYPE_CHECKING:
     from kgserver import Collection
@@ -25,11 +23,10 @@ def demo(settings: dict[str, Any]) -> None:
     from kgserver import Collection
 
     with tempfile.TemporaryDirectory(prefix="kgserver-demo-") as temporary:
-        data = settings["data"] or os.environ.get(variable("data"))
-        if not settings["data"] and data and (Path(data) / "collection.json").exists():
-            data = None
-        with Collection(**settings | {"data": data or temporary}) as collection:
-            if any(not (each.id or "").startswith("sample-") for each in collection.documents().documents):
+        data = settings.pop("data") or temporary
+        with Collection(data, **settings) as collection:
+            first = collection.documents(limit=1).documents
+            if first and first[0].id != "sample-01":
                 raise InputError(f"{data} holds documents of your own. Give the sample a new folder.")
             say("Indexing the sample. The first run compiles the kernels, and takes longer.", err=True)
             with progress_bar() as progress:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from kg_indexing.intake import Summary
 from kg_indexing.progress import Progress, silent
@@ -20,7 +20,16 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 1000
 
-Sources: TypeAlias = str | PathLike[str] | Mapping[str, Any] | Record | Iterable[Any]
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is in memory."""
+
+    name: str
+    content: bytes
+
+
+Sources: TypeAlias = str | PathLike[str] | Upload | Mapping[str, Any] | Record | Iterable[Any]
 """A file, a folder, a record or its fields, or any number of these."""
 
 
@@ -45,23 +54,28 @@ def read(
     on_file: "Callable[[Reading], None] | None" = None,
 ) -> Iterator[Record | Skipped]:
     """A missing file stops all at the start. One that cannot be read, among several, is only reported."""
-    items: Iterable[Any] = [sources] if isinstance(sources, str | PathLike | Mapping | Record) else sources
+    one = isinstance(sources, str | PathLike | Upload | Mapping | Record)
+    items = cast(Iterable[Any], [sources] if one else sources)
     for item in items if isinstance(items, Sequence) else ():
         if isinstance(item, str | PathLike) and not Path(item).exists():
             raise InputError(f"{item} does not exist. Check the path.")
     alone = isinstance(items, Sequence) and len(items) == 1
     for position, item in enumerate(items):
-        if not isinstance(item, str | PathLike):
+        if not isinstance(item, str | PathLike | Upload):
             yield item if isinstance(item, Record | Skipped) else parse_record(item, position)
             continue
-        from kg_indexing.readers.files import read_path
+        from kg_indexing.readers.files import read_bytes, read_path
 
+        name = item.name if isinstance(item, Upload) else str(item)
         try:
-            yield from read_path(Path(item), columns, partial(progress, Path(item).name), on_file)
+            if isinstance(item, Upload):
+                yield from read_bytes(item.content, name, columns, on_file)
+            else:
+                yield from read_path(Path(item), columns, partial(progress, Path(item).name), on_file)
         except InputError as error:
             if alone:
                 raise
-            yield Skipped(0, str(error).removeprefix(f"{item}: "), str(item))
+            yield Skipped(0, str(error).removeprefix(f"{name}: "), name)
 
 
 class Documents(Base):
@@ -73,19 +87,19 @@ class Documents(Base):
         columns: Mapping[str, str] | None = None,
         wait: bool = True,
         progress: Progress = silent,
-        on_file: "Callable[[Reading], None] | None" = None,
     ) -> Summary:
         """Add records, or replace those of the same id. A bad record is reported and the rest are taken.
 
         `strict` takes all or none. `columns` maps a record's field to a table's column.
-        Without `wait`, vectors and fitted models are left for `complete`. `on_file` hears how each was read.
+        Without `wait`, vectors and fitted models are left for `complete`.
         """
         if strict:
             sources = list(sources) if isinstance(sources, Iterator) else sources
             if bad := [each for each in read(sources, columns) if isinstance(each, Skipped)]:
                 first = f"{bad[0].source or 'record'}:{bad[0].position}: {bad[0].reason}"
                 raise InputError(f"Nothing was added, as {len(bad)} records cannot be read. First {first}")
-        records = read(sources, columns, progress, on_file)
+        readings: list[Reading] = []
+        records = read(sources, columns, progress, readings.append)
         if self._server:
             summary = Summary()
             for batch in batched(records, BATCH):
@@ -94,6 +108,7 @@ class Documents(Base):
                 summary.include(Summary(seen=len(bad), skipped=bad))
         else:
             summary = self.corpus.add(records)
+        summary.warnings = [f"{each.source}: {warning}" for each in readings for warning in each.warnings]
         if wait:
             self.complete(progress)
         return summary

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
+from types import GenericAlias
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
@@ -26,7 +27,8 @@ class Signature:
             if name not in ("self", "progress")
         }
         self.arguments: type[BaseModel] = create_model("Arguments", __config__=_JSON, **fields)
-        self.result: TypeAdapter[Any] = TypeAdapter(list[hints["return"]], config=_JSON)  # type: ignore[valid-type]
+        wrapped: Any = GenericAlias(list, hints["return"])  # a bare dataclass would refuse the config
+        self.result: TypeAdapter[Any] = TypeAdapter(wrapped, config=_JSON)
 
 
 signature = cache(Signature)

@@ -95,9 +95,11 @@ class Upkeep(Ontologies, Vectors):
         draft = path.with_name(f".{path.name}.partial")
         with self._staged(format or ("nq" if suffix == "nq" else "jsonl"), path) as staged:
             try:
-                with gzip.open(draft, "wb", 4) if path.suffix == ".gz" else draft.open("wb") as file:
-                    with staged.open("rb") as content:
-                        shutil.copyfileobj(content, file)
+                with (
+                    gzip.open(draft, "wb", 4) if path.suffix == ".gz" else draft.open("wb") as file,
+                    staged.open("rb") as content,
+                ):
+                    shutil.copyfileobj(content, file)
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)

@@ -2,20 +2,18 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Query, Request
+from fastapi import APIRouter, Body, Depends, Query
 from pydantic import SkipValidation
-from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
 
 from kg_indexing.intake import Summary
 from kg_indexing.records import Record, parse_record
-from kg_ontologies.errors import InputError, TooLargeError
+from kg_ontologies.errors import TooLargeError
 from kg_search.annotations import Document
 from kgserver.collection.documents import MOST_LISTED, Listing, column_map
 from kgserver.collection.ontologies import LoadedOntology, OntologyInfo
 from kgserver.collection.upkeep import Status
 from kgserver.http.access import writer
-from kgserver.http.dependencies import FILE_BODY, RawBody, Served
+from kgserver.http.dependencies import FILE_BODY, RawBody, Served, Uploads
 
 router = APIRouter(prefix="/api", tags=["collection"])
 WRITES = [Depends(writer)]
@@ -38,31 +36,14 @@ def add_documents(
 
 
 @router.post("/upload", dependencies=WRITES, openapi_extra=FILE_BODY)
-async def upload(
+def upload(
     collection: Served,
-    request: Request,
-    name: str = "upload",
+    files: Uploads,
     strict: bool = False,
     mapping: Annotated[list[str] | None, Query(alias="map", description="FIELD=COLUMN")] = None,
 ) -> Summary:
     """Add the records of a file in any format: the body itself, or the files of a multipart form."""
-    from kg_indexing.readers.files import read_bytes
-
-    columns = column_map(mapping or [])
-    files = await sent_files(request, name)
-    records = (record for filename, content in files for record in read_bytes(content, filename, columns))
-    return await run_in_threadpool(collection.add, records, strict=strict, wait=False)
-
-
-async def sent_files(request: Request, name: str) -> list[tuple[str, bytes]]:
-    """The name and content of each file of a multipart form, or of the body under this name."""
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        return [(name, await request.body())]
-    async with request.form() as form:
-        files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
-        if not files:
-            raise InputError("The form has no file. Attach one, or send the file as the body.")
-        return [(file.filename or name, await file.read()) for file in files]
+    return collection.add(files, strict=strict, columns=column_map(mapping or []), wait=False)
 
 
 @router.get("/documents", response_model_exclude_unset=True)

@@ -1,0 +1,46 @@
+import pytest
+
+import kgserver
+from kg_ontologies.errors import InputError
+from storage import model
+from support import SAMPLE, SAMPLE_RECORDS
+
+
+def everything(collection):
+    store = collection.corpus.store
+    return {quad for graph in store.graphs() if "catalog" not in graph for quad in store.quads(graph)}
+
+
+def test_a_backup_of_a_served_collection_restores(server, tmp_path):
+    with kgserver.Collection(server.folder) as served:
+        served.backup(tmp_path / "backup")
+        with pytest.raises(InputError, match="not empty"):
+            served.backup(tmp_path / "backup")
+    with kgserver.Collection.restore(tmp_path / "backup", tmp_path / "restored") as restored:
+        assert model.stored(restored) == SAMPLE_RECORDS
+        assert restored.verify().ok
+    with pytest.raises(InputError, match="not empty"):
+        kgserver.Collection.restore(tmp_path / "backup", tmp_path / "restored")
+
+
+@pytest.mark.parametrize("name", ["all.nq", "all.nq.gz"])
+def test_an_export_as_rdf_restores_the_same_collection(sample, tmp_path, name):
+    sample.export(tmp_path / name)
+    with kgserver.Collection.restore(tmp_path / name, tmp_path / "restored") as restored:
+        assert everything(restored) == everything(sample)
+        assert restored.get("sample-07") == sample.get("sample-07")
+        assert restored.add({"title": "One more"}).added == 1
+        assert restored.verify().documents == 61
+
+
+def test_an_export_as_json_lines_adds_back_to_the_same_collection(sample, collection, tmp_path):
+    sample.export(tmp_path / "all.jsonl.gz")
+    collection.add(tmp_path / "all.jsonl.gz")
+    collection.add_ontology(SAMPLE / "text-mining.ttl")
+    assert everything(collection) == everything(sample)
+
+
+def test_restoring_from_something_else_leaves_no_folder(tmp_path):
+    with pytest.raises(InputError, match="kgserver add"):
+        kgserver.Collection.restore(SAMPLE / "abstracts.jsonl", tmp_path / "restored")
+    assert list(tmp_path.iterdir()) == []
