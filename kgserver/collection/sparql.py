@@ -1,7 +1,7 @@
 """SPARQL over all that the collection holds."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,14 +9,19 @@ from kg_ontologies.namespaces import XSD
 from kg_search.sparql.abilities import Abilities
 from kg_search.sparql.endpoint import Endpoint
 from kg_search.sparql.messages import Answer, Limits, Query
+from kg_search.sparql.pool import Steps, finish
 from kgserver.collection.base import served
 from kgserver.collection.search import Search
 
 if TYPE_CHECKING:
     from rdflib import Graph
 
-_NATIVE = {XSD + "integer": int, XSD + "boolean": "true".__eq__} | {
-    XSD + name: float for name in ("decimal", "double", "float")
+_NATIVE: dict[str, Callable[[str], object]] = {
+    XSD + "integer": int,
+    XSD + "decimal": float,
+    XSD + "double": float,
+    XSD + "float": float,
+    XSD + "boolean": json.loads,
 }
 
 
@@ -43,10 +48,12 @@ class Sparql(Search):
         named_graphs: Sequence[str] = (),
     ) -> Answer:
         """The result, written in the format that an Accept header prefers."""
+        return finish(self.sparql_steps(Query(query, accept, tuple(default_graphs), tuple(named_graphs))))
+
+    def sparql_steps(self, query: Query) -> Steps:
+        """For an event loop, in the process that holds the folder."""
         abilities = Abilities(self.snapshot, self._ranking)
-        return self._endpoint.answer(
-            Query(query, accept, tuple(default_graphs), tuple(named_graphs)), abilities
-        )
+        return self._endpoint.answer(query, abilities)
 
     def graph(self, iri: str | None = None) -> "Graph":
         """A live, read-only rdflib view of one graph, or of all together."""

@@ -104,7 +104,7 @@ class Guard:
         request.scope["kgserver.signed_in"] = trusted
         if not trusted:
             self._check_stranger(request)
-        body = await read_body(request, self._settings, may_upload=trusted)
+        body = b"" if request.method in _SAFE_METHODS else await read_body(request, self._settings, trusted)
         return self.app, replay(body, receive)
 
     def _check_stranger(self, request: Request) -> None:

@@ -75,4 +75,5 @@ class Meter:
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             self._requests.labels(method, route, status).inc()
             self._seconds.labels(route).observe(seconds)
-            log.info("%s %s %d %.0f ms", method, route, status, seconds * 1000)
+            level = logging.DEBUG if method in ("GET", "HEAD") and status < 400 else logging.INFO
+            log.log(level, "%s %s %d %.0f ms", method, route, status, seconds * 1000)

@@ -1,39 +1,51 @@
 """The SPARQL 1.1 Protocol, for queries."""
 
 import asyncio
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 from urllib.parse import parse_qs
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
 
 from kg_ontologies.errors import InputError, TooLargeError
 from kg_search.sparql.description import describe
 from kg_search.sparql.formats import GRAPH_FORMATS, negotiate
+from kg_search.sparql.messages import Query
+from kg_search.sparql.pool import finish, step
 from kg_search.sparql.syntax import NO_UPDATES
 from kgserver.collection.whole import Collection
 from kgserver.http.bodies import FORM, media_type
 
 QUERY, UPDATE = "application/sparql-query", "application/sparql-update"
+DATASET = ("default-graph-uri", "named-graph-uri")
 MAX_QUERY_MB = 4
 
 _TEXT = {"type": "string", "examples": ["SELECT * { ?document dcterms:title ?title } LIMIT 10"]}
-_DATASET = [
-    {"name": name, "in": "query", "schema": {"type": "array", "items": {"type": "string"}}}
-    for name in ("default-graph-uri", "named-graph-uri")
-]
+_IRIS = {"type": "array", "items": {"type": "string"}}
+_DATASET = [{"name": name, "in": "query", "schema": _IRIS} for name in DATASET]
 _GET = {"parameters": [{"name": "query", "in": "query", "schema": _TEXT}, *_DATASET]}
 _FORMS = {QUERY: {"schema": _TEXT}, FORM: {"schema": {"type": "object", "properties": {"query": _TEXT}}}}
 _POST = {"parameters": _DATASET, "requestBody": {"required": True, "content": _FORMS}}
 
-router = APIRouter(tags=["sparql"])
+
+class _Direct(APIRoute):
+    """Hands over the request as it is. FastAPI's search for parameters takes as long as a small query."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
+
+
+router = APIRouter(tags=["sparql"], route_class=_Direct)
 # Queries wait for their workers here, so that slow ones take no thread from the other routes.
 _waiting = ThreadPoolExecutor(64, "sparql")
 
 
-@router.get("/sparql", openapi_extra=_GET, response_class=Response)
-@router.post("/sparql", openapi_extra=_POST, response_class=Response)
 @router.head("/sparql", include_in_schema=False)
+@router.post("/sparql", openapi_extra=_POST, response_class=Response)
+@router.get("/sparql", openapi_extra=_GET, response_class=Response)
 async def sparql(request: Request) -> Response:
     """Run a query. A GET with none gives the service description."""
     collection: Collection = request.app.state.collection
@@ -46,10 +58,9 @@ async def sparql(request: Request) -> Response:
         graphs = await run_in_threadpool(collection.corpus.store.graphs)
         kind, body = format.media_type, describe(str(request.url.replace(query="")), graphs, format)
     elif len(queries) == 1:
-        dataset = ([*filter(None, parameters.get(f"{k}-graph-uri", ()))] for k in ("default", "named"))
-        kind, body = await asyncio.get_running_loop().run_in_executor(
-            _waiting, collection.sparql_answer, queries[0], accept, *dataset
-        )
+        default, named = (tuple(filter(None, parameters.get(name, ()))) for name in DATASET)
+        steps = collection.sparql_steps(Query(queries[0], accept, default, named))
+        kind, body = step(steps) or await asyncio.get_running_loop().run_in_executor(_waiting, finish, steps)
     else:
         raise InputError(f"Send exactly one `query`. This request has {len(queries)}.")
     return Response(body, headers={"vary": "Accept"}, media_type=kind)

@@ -18,6 +18,7 @@ from kg_ontologies.errors import ForbiddenError, InputError, KgError, TooLargeEr
 from kg_search.sparql.endpoint import Endpoint
 from kg_search.sparql.formats import RESULT_FORMATS, NotAcceptableError, negotiate
 from kg_search.sparql.messages import Limits, Query
+from kg_search.sparql.pool import finish
 
 NUMBERS = " ".join(map(str, range(300)))
 PRODUCT = " ".join(f"VALUES ?{name} {{ {NUMBERS} }}" for name in "abcd")
@@ -40,7 +41,7 @@ def endpoint(store, tmp_path_factory):
 
 
 def values(endpoint, text, **options):
-    rows = json.loads(endpoint.answer(Query(text, **options), None).body)["results"]["bindings"]
+    rows = json.loads(finish(endpoint.answer(Query(text, **options), None)).body)["results"]["bindings"]
     return sorted(term["value"] for row in rows for term in row.values())
 
 
@@ -122,10 +123,10 @@ def test_a_busy_worker_dies_with_its_parent(store, tmp_path):
     text = RUNAWAY.replace("{", "{ ?s kg:under <urn:c>", 1)  # its call tells us that it has started
     script = f"""
 from kg_search.sparql.messages import *
-from kg_search.sparql.pool import Worker
+from kg_search.sparql.pool import Worker, finish
 worker = Worker()
 job = Job(Query({text!r}), {str(tmp_path / "copy")!r}, {LIMITS!r})
-worker.run(job, lambda call: print(worker._process.pid, flush=True) or ["urn:s"])
+finish(worker.run(job, lambda call: print(worker._process.pid, flush=True) or ["urn:s"]))
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         worker = parent.stdout.readline().decode().strip()
@@ -192,7 +193,7 @@ def test_service_calls_nobody_by_default(endpoint, remote, text):
     url, calls = remote
     calls.clear()
     with pytest.raises((ForbiddenError, InputError)):
-        endpoint.answer(Query(text.replace("URL", url + "/")), None)
+        finish(endpoint.answer(Query(text.replace("URL", url + "/")), None))
     assert not calls
 
 
@@ -210,7 +211,7 @@ def test_service_reaches_a_listed_host_and_no_further(store, tmp_path, remote):
         assert values(endpoint, f"PREFIX r: <{url}/> SELECT ?x {{ SERVICE r:from {{ ?x ?p ?o }} }}") == [
             "far"
         ]
-        endpoint.answer(Query(f"ASK {{ SERVICE SILENT <{url}/from> {{ ?x ?p ?o }} }}"), None)
+        finish(endpoint.answer(Query(f"ASK {{ SERVICE SILENT <{url}/from> {{ ?x ?p ?o }} }}"), None))
         for other in (url.replace("127.0.0.1", "localhost"), url.replace("//", f"//{url[7:]}@")):
             with pytest.raises(ForbiddenError):
                 values(endpoint, f"SELECT * {{ SERVICE <{other}> {{}} }}")
@@ -233,7 +234,7 @@ PIECES = [*"()[]{};.,'#\n5²", "?s", "kg:search", "kg:under", "<urn:c>", "'x'", 
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
 def test_any_text_gets_an_answer_or_a_refusal(endpoint, pieces):
     try:
-        endpoint.answer(Query("ASK { ?s " + " ".join(pieces) + " }"), Nothing())
+        finish(endpoint.answer(Query("ASK { ?s " + " ".join(pieces) + " }"), Nothing()))
     except KgError as error:
         assert error.status < 500
 

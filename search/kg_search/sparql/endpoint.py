@@ -6,21 +6,35 @@ from pathlib import Path
 
 from kg_ontologies.errors import InputError, KgError
 from kg_search.sparql.checkpoints import Checkpoints, Source
-from kg_search.sparql.messages import Answer, Call, Job, Limits, Query
-from kg_search.sparql.pool import Pool
+from kg_search.sparql.messages import Call, Job, Limits, Query
+from kg_search.sparql.pool import Pool, Steps
 
 
 class Endpoint:
     def __init__(self, store: Source, scratch: Path, limits: Limits, workers: int) -> None:
+        self._store = store
         self._limits = limits
         self._pool = Pool(workers)
         self._checkpoints = Checkpoints(store, scratch)
 
-    def answer(self, query: Query, abilities: object) -> Answer:
+    def answer(self, query: Query, abilities: object) -> Steps:
         """`abilities` has the methods that the query's patterns and functions call: see `Abilities`."""
-        # Patience outlasts one runaway query, so that those queued behind it are answered.
-        with self._pool.worker(2 * self._limits.seconds) as worker, self._checkpoints.current() as folder:
-            return worker.run(Job(query, str(folder), self._limits), partial(_serve, abilities))
+        revision = self._store.revision
+        if not (worker := self._pool.take_at_once()):
+            yield
+            worker = self._pool.take(patience=2 * self._limits.seconds)  # enough to outlast a runaway
+        try:
+            if not (folder := self._checkpoints.take_at_once(revision)):
+                yield
+                folder = self._checkpoints.take(revision)
+            try:
+                return (
+                    yield from worker.run(Job(query, str(folder), self._limits), partial(_serve, abilities))
+                )
+            finally:
+                self._checkpoints.give_back(folder)
+        finally:
+            self._pool.give_back(worker)
 
     def close(self) -> None:
         self._pool.close()

@@ -2,15 +2,25 @@
 
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator
+from contextlib import suppress
 
 from kg_ontologies.errors import InputError, KgError, TooLargeError, UnavailableError
 from kg_search.sparql.messages import Answer, Call, Job, Limits, receive, send
+
+MOMENT_MS = 1
+
+Steps = Generator[None, None, Answer]
+"""Work that yields before anything that may take more than a moment.
+
+An event loop takes the first step itself, and the rest in a thread. Most queries need no second step,
+and handing one to a thread costs more than running it.
+"""
 
 
 class Worker:
@@ -25,21 +35,29 @@ class Worker:
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._incoming = select.poll()
+        self._incoming.register(self._replies, select.POLLIN)
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, job: Job, serve: Callable[[Call], object]) -> Answer:
+    def run(self, job: Job, serve: Callable[[Call], object]) -> Steps:
         try:
-            message = self._exchange(job, job.limits)
-            while isinstance(message, Call):
-                message = self._exchange(serve(message), job.limits)
+            send(self._requests, job)
+            if not self._incoming.poll(MOMENT_MS):
+                yield
+            while isinstance(message := receive(self._replies), Call):
+                yield
+                send(self._requests, serve(message))
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            raise _cause_of_death(self._process.wait(), job.limits) from None
         except BaseException:
-            self.close()  # it is in the middle of a query
+            self.kill()  # it is in the middle of a query
             raise
         if isinstance(message, KgError):
             raise message
+        assert isinstance(message, Answer)
         return message
 
     def kill(self) -> None:
@@ -52,13 +70,19 @@ class Worker:
         with suppress(BrokenPipeError):
             self._requests.close()
 
-    def _exchange(self, message: object, limits: Limits) -> Answer | Call | KgError:
-        try:
-            send(self._requests, message)
-            reply: Answer | Call | KgError = receive(self._replies)
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            raise _cause_of_death(self._process.wait(), limits) from None
-        return reply
+
+def step(steps: Steps) -> Answer | None:
+    try:
+        return next(steps)
+    except StopIteration as end:
+        answer: Answer = end.value
+        return answer
+
+
+def finish(steps: Steps) -> Answer:
+    while (answer := step(steps)) is None:
+        pass
+    return answer
 
 
 def _cause_of_death(code: int, limits: Limits) -> KgError:
@@ -79,37 +103,45 @@ def _cause_of_death(code: int, limits: Limits) -> KgError:
 
 class Pool:
     def __init__(self, size: int) -> None:
-        self._slots = threading.Semaphore(size)
-        self._lock = threading.Lock()
+        self._size = size
+        self._change = threading.Condition()
+        self._waiting = 0
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
 
-    @contextmanager
-    def worker(self, patience: float) -> Iterator[Worker]:
-        if not self._slots.acquire(timeout=patience):
-            raise UnavailableError("Every SPARQL worker is busy. Try again, or raise sparql_workers.")
-        try:
-            worker = self._take()
+    def take_at_once(self) -> Worker | None:
+        with self._change:
+            return self._take() if self._idle and not self._waiting else None
+
+    def take(self, patience: float) -> Worker:
+        with self._change:
+            self._waiting += 1
             try:
-                yield worker
+                if not self._change.wait_for(lambda: len(self._busy) < self._size, patience):
+                    raise UnavailableError("Every SPARQL worker is busy. Try again, or raise sparql_workers.")
             finally:
-                with self._lock:
-                    self._busy.remove(worker)
-                    self._idle.append(worker)
-        finally:
-            self._slots.release()
+                self._waiting -= 1
+            return self._take()
 
     def _take(self) -> Worker:
         """The worker used last, whose caches are warm."""
-        with self._lock:
-            while self._idle and not self._idle[-1].alive:
-                self._idle.pop().close()
-            worker = self._idle.pop() if self._idle else Worker()
-            self._busy.add(worker)
-            return worker
+        while self._idle and not self._idle[-1].alive:
+            self._idle.pop().close()
+        worker = self._idle.pop() if self._idle else Worker()
+        self._busy.add(worker)
+        return worker
+
+    def give_back(self, worker: Worker) -> None:
+        with self._change:
+            self._busy.remove(worker)
+            if worker.alive:
+                self._idle.append(worker)
+            else:
+                worker.close()
+            self._change.notify()
 
     def close(self) -> None:
-        with self._lock:
+        with self._change:
             for worker in self._busy:
                 worker.kill()
             while self._idle:

@@ -22,7 +22,7 @@ class _Store(SPARQLStore):
         super().__init__("urn:kgserver:sparql")
         self._ask = ask
 
-    def _query(self, query: str, default_graph: str | None = None, **unused: Any) -> Result:  # type: ignore[override]
+    def _query(self, query: str, default_graph: str | None = None, **unused: Any) -> Result:
         accept = "application/sparql-results+json, application/rdf+xml"
         answer = self._ask(query, accept, [str(default_graph)] if default_graph else [])
         return Result.parse(io.BytesIO(answer.body), content_type=answer.media_type)

@@ -91,8 +91,7 @@ def _answer(job: Job) -> Answer:
             },
             **_dataset(query, offline),
         )
-        offered: dict[str, Any] = GRAPH_FORMATS if isinstance(results, QueryTriples) else RESULT_FORMATS
-        chosen = negotiate(query.accept, offered)
+        chosen = _format(query.accept, isinstance(results, QueryTriples))
         results.serialize(reply, chosen)
     except SyntaxError as error:
         raise explain(error, query.text, text) from None
@@ -101,6 +100,11 @@ def _answer(job: Job) -> Answer:
     if faults:
         raise faults[0]
     return Answer(chosen.media_type, reply.getvalue())
+
+
+@lru_cache(maxsize=64)
+def _format(accept: str, graph: bool) -> Any:
+    return negotiate(accept, GRAPH_FORMATS) if graph else negotiate(accept, RESULT_FORMATS)
 
 
 def _dataset(query: Query, text: str) -> dict[str, Any]:
