@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 from kg_indexing.extraction.memo import Memo

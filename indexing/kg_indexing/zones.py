@@ -24,6 +24,7 @@ PROSE_WEIGHT = 0.5
 class Usage:
     """How a record uses each of its content words."""
 
+    language: str
     reading: Reading
     rows: dict[str, int]
     """Each stem's row in `counts` and `zones`."""
@@ -55,15 +56,17 @@ def usage(record: Record, language: str) -> Usage:
     rows: dict[str, int] = {}
     owners = np.array([rows.setdefault(stems[i], len(rows)) for i in content.tolist()], np.intp)
     counts = np.bincount(owners, weights[content]).astype(np.float32)
-    return Usage(reading, rows, counts, _totals(owners, (zones * weights[:, None])[content], len(rows)))
+    return Usage(
+        language, reading, rows, counts, _totals(owners, (zones * weights[:, None])[content], len(rows))
+    )
 
 
-def uses(ontology: Ontology, concepts: Ints, text: Usage, language: str) -> Uses:
+def uses(ontology: Ontology, concepts: Ints, text: Usage) -> Uses:
     firsts, lasts = ontology.term_concepts.searchsorted(np.array([concepts, concepts + 1], np.int32)).tolist()
     found = [
         (position, text.rows[stem])
         for position, (first, last) in enumerate(zip(firsts, lasts, strict=True))
-        for stem in _stems(tuple(ontology.terms[first:last]), language)
+        for stem in _stems(tuple(ontology.terms[first:last]), text.language)
         if stem in text.rows
     ]
     owners, words = np.array(found, np.intp).reshape(-1, 2).T

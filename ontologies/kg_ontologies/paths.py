@@ -9,6 +9,9 @@ import numpy as np
 
 from kg_ontologies.arrays import Flags, Floats, Ints, Rows, kernel
 
+MOST_CONCEPTS = 1000
+"""A text with more is a book, and its pairs of concepts are too many to join."""
+
 
 class Edges(NamedTuple):
     targets: Rows

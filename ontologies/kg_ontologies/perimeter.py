@@ -8,7 +8,7 @@ import numpy as np
 from kg_ontologies.arrays import Flags, Floats, Ints, Offsets, Rows, kernel
 from kg_ontologies.measures import renumber
 from kg_ontologies.ontology import Ontology
-from kg_ontologies.paths import Edges, Graph, shortest_paths
+from kg_ontologies.paths import MOST_CONCEPTS, Edges, Graph, shortest_paths
 
 GENERALITY = 0.05
 """The paper's `g`: the weight that an added concept loses for each arc, and the least that it keeps."""
@@ -113,10 +113,12 @@ def _links(shape: Shape, documents: Rows, scratch: Ints) -> tuple[Offsets, Ints,
     starts = np.zeros_like(documents.starts)
     links, weights = [np.int32(0)][:0], [np.float32(0)][:0]
     for document in range(len(starts) - 1):
-        initial = _sorted(_row(documents, document))
+        initial = _row(documents, document)
+        initial = _sorted(initial[: len(initial) if len(initial) <= MOST_CONCEPTS else 0])
         _, ends, at, before = shortest_paths(shape.graph, initial, len(initial), scratch)
         used = np.zeros(len(at), np.bool_)
-        for step in ends.ravel():
+        for end in ends.ravel():
+            step = int(end)
             while step and not used[step]:
                 used[step] = True
                 step = before[step]

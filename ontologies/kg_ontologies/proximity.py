@@ -5,7 +5,7 @@ import numpy as np
 from kg_ontologies.arrays import Floats, Ints, Rows, kernel
 from kg_ontologies.information import information_content
 from kg_ontologies.ontology import Ontology
-from kg_ontologies.paths import Edges, Graph, shortest_paths
+from kg_ontologies.paths import MOST_CONCEPTS, Edges, Graph, shortest_paths
 
 
 class Proximity:
@@ -80,6 +80,8 @@ def _proximity_sums(graph: Graph, documents: Rows, scratch: Ints) -> Floats:
     sums = np.zeros(len(documents.values), np.float32)
     for document in range(len(documents.starts) - 1):
         start, end = documents.starts[document], documents.starts[document + 1]
+        if end - start > MOST_CONCEPTS:
+            continue
         distance = shortest_paths(graph, documents.values[start:end], end - start, scratch)[0]
         for i in range(end - start):
             for j in range(i + 1, end - start):

@@ -7,8 +7,10 @@ from kg_indexing.iris import document_iri
 from kg_indexing.records import TEXT_FIELDS, Record
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
+from kg_indexing.zones import Usage, concept_zones, usage, uses
 from kg_ontologies.ontology import ZONES, Concept
 from kg_ontologies.perimeter import implied
+from kg_search.domains import Domain, fitting_ontology, rank_domains
 
 IMPLIED_SHARE = 0.5
 """An implied concept weighs at most this share of the lightest stated one."""
@@ -32,7 +34,7 @@ class Implied(Concept):
 
 @dataclass(frozen=True)
 class Stated(Implied):
-    zone: str | None
+    zone: str
     spans: list[Passage]
 
 
@@ -42,6 +44,8 @@ class Annotated:
     concepts: list[Stated]
     implied: list[Implied]
     """The rest of the semantic perimeter."""
+    ontology_scores: list[Domain]
+    """How well each ontology fits the text, the best first."""
 
 
 class Document(Record):
@@ -50,25 +54,32 @@ class Document(Record):
     iri: str
     concepts: list[Stated]
     implied: list[Implied]
+    ontology_scores: list[Domain]
 
 
 def annotate(snapshot: Snapshot, record: Record, ontology: str | None = None) -> Annotated:
-    """In the named ontology, or in the one whose concepts weigh most in the text."""
-    themes = [snapshot.theme(ontology)] if ontology else snapshot.themes.values()
-    (annotations,) = snapshot.analyser.annotate([record])
-    results = [_shown(theme, record, annotations[theme.ontology.name]) for theme in themes]
-    return max(results, key=lambda r: sum(c.weight for c in r.concepts), default=Annotated(None, [], []))
+    """In the named ontology, or in the one that fits the text best."""
+    if not (ontology or snapshot.themes):
+        return Annotated(None, [], [], [])
+    (annotations,), (ranked,) = snapshot.analyser.annotate([record]), rank_domains(snapshot, [record])
+    theme = snapshot.theme(ontology or fitting_ontology(ranked, annotations))
+    name = theme.ontology.name
+    return Annotated(
+        name, *_shown(theme, record, annotations[name], usage(record, snapshot.language)), ranked
+    )
 
 
 def describe(snapshot: Snapshot, number: int) -> Document:
     (record,) = snapshot.records([number])
     (annotations,) = snapshot.analyser.annotate([record])
-    results = [_shown(theme, record, annotations[name]) for name, theme in snapshot.themes.items()]
+    text = usage(record, snapshot.language)
+    results = [_shown(theme, record, annotations[name], text) for name, theme in snapshot.themes.items()]
     record = filled(record)
     found = {
         "iri": document_iri(record.id or ""),
-        "concepts": [concept for result in results for concept in result.concepts],
-        "implied": [concept for result in results for concept in result.implied],
+        "concepts": [concept for stated, _ in results for concept in stated],
+        "implied": [concept for _, others in results for concept in others],
+        "ontology_scores": rank_domains(snapshot, [record])[0],
     }
     return Document.model_construct(record.model_fields_set | set(found), **dict(record) | found)
 
@@ -78,16 +89,19 @@ def filled(record: Record) -> Record:
     return record.model_copy(update={f: getattr(record, f) for f in Record.model_fields if f != "reviews"})
 
 
-def _shown(theme: Theme, record: Record, annotation: Annotation) -> Annotated:
+def _shown(
+    theme: Theme, record: Record, annotation: Annotation, text: Usage
+) -> tuple[list[Stated], list[Implied]]:
     ontology, texts = theme.ontology, dict(zip(TEXT_FIELDS, record.texts, strict=True))
     weighted = theme.weigh([annotation])
+    zones = concept_zones(ontology, uses(ontology, weighted.concepts.values, text))
     stated = [
         Stated(
             ontology.iris[concept],
             ontology.labels[concept],
             ontology.name,
             weight,
-            ZONES[ontology.zones[concept]] if ontology.zones[concept] >= 0 else None,
+            ZONES[zones[concept]],
             [Passage(field, start, end, texts[field][start:end]) for field, start, end in spans],
         )
         for (concept, spans), weight in zip(annotation.mentions, weighted.weights.tolist(), strict=True)
@@ -98,6 +112,4 @@ def _shown(theme: Theme, record: Record, annotation: Annotation) -> Annotated:
         Implied(ontology.iris[concept], ontology.labels[concept], ontology.name, weight * least)
         for concept, weight in zip(links.values.tolist(), weights.tolist(), strict=True)
     ]
-    return Annotated(
-        ontology.name, sorted(stated, key=lambda c: -c.weight), sorted(others, key=lambda c: -c.weight)
-    )
+    return sorted(stated, key=lambda c: -c.weight), sorted(others, key=lambda c: -c.weight)

@@ -6,9 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from kg_ontologies.arrays import Ints
+from kg_ontologies.arrays import Floats, Ints
 from kg_ontologies.ontology import ZONES, Ontology
-from kg_ontologies.perimeter import enriched
 from kg_search.outlines import Pairing
 
 PHRASES = 12
@@ -100,8 +99,8 @@ def _key_phrases(side: Pairing) -> Iterator[tuple[str, int, bool]]:
                 return
 
 
-def perimeters(ontology: Ontology, zones: Mapping[int, int], a: Ints, b: Ints) -> Perimeters:
-    found, weights = enriched(ontology, a, b)
+def perimeters(ontology: Ontology, zones: Mapping[int, int], found: Ints, weights: Floats) -> Perimeters:
+    """From what `enriched` gives."""
     concepts, iris, related = found.tolist(), ontology.iris, ontology.related
     present = set(concepts)
     nodes = []

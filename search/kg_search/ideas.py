@@ -16,14 +16,15 @@ from kg_indexing.zones import concept_zones
 from kg_ontologies.arrays import Rows
 from kg_ontologies.errors import InputError
 from kg_ontologies.ontology import ZONES, Ontology
-from kg_ontologies.perimeter import perimeter_scores
-from kg_search.domains import fitting_ontology
+from kg_ontologies.perimeter import enriched, perimeter_scores
+from kg_search.domains import fitting_ontology, rank_domains
 from kg_search.idea_evidence import Perimeters, ZoneTerms, perimeters, zone_terms
 from kg_search.outlines import Outline, outline, pair
 from kg_search.terminology import terminology
 
 ZONE_WEIGHTS = (0.35, 0.63, 0.02)
 """The paper's."""
+WHOLE = len(ZONES)
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def compare_ideas(
     graph, concepts = None, Rows.of([[]] * (1 + len(others)))
     if snapshot.themes or ontology:
         annotations = annotations or snapshot.analyser.annotate([record])[0]
-        theme = snapshot.theme(ontology or fitting_ontology(snapshot, record, annotations))
+        theme = snapshot.theme(ontology or fitting_ontology(rank_domains(snapshot, [record])[0], annotations))
         graph = theme.ontology
         if numbers is None:
             rest = Rows.of(each[graph.name].concepts for each in snapshot.analyser.annotate(others))
@@ -94,40 +95,44 @@ def _idea(
     ontology: Ontology | None, a: Outline, b: Outline, weights: Sequence[float], fill: bool, evidence: bool
 ) -> Idea:
     """The arrays here have a place for each zone, and a last one for the whole text."""
-    zones = concept_zones(ontology, a.uses, b.uses) if ontology else {}
-    by_graph, has_concepts = np.zeros(4), np.zeros(4, np.bool_)
-    for zone in {*zones.values(), 3} if ontology else ():
-        assert ontology
-        ours, theirs = ([c for c in text.uses.concepts.tolist() if zone in (zones[c], 3)] for text in (a, b))
-        has_concepts[zone] = bool(ours or theirs)
-        if ours and theirs:
+    trust = min(_trust(a), _trust(b)) if fill else 1
+    zones, graphs = {}, (np.zeros(0, np.int32), np.zeros((2, 0), np.float32))
+    by_graph, has_concepts = np.zeros(WHOLE + 1), np.zeros(WHOLE + 1, np.bool_)
+    if ontology:
+        zones, graphs = (
+            concept_zones(ontology, a.uses, b.uses),
+            enriched(ontology, a.uses.concepts, b.uses.concepts),
+        )
+        has_concepts[[*zones.values()]], has_concepts[WHOLE] = True, bool(zones)
+        for zone in np.flatnonzero(has_concepts).tolist() if trust else [WHOLE]:
+            ours, theirs = (
+                [c for c in text.uses.concepts.tolist() if zone in (zones[c], WHOLE)] for text in (a, b)
+            )
             by_graph[zone] = perimeter_scores(ontology, np.array(ours, np.int32), Rows.of([theirs]))[0]
 
-    sides = pair(a, b)
-    by_words, has_words = np.zeros(4), np.zeros(4, np.bool_)
-    for side in sides:
+    sides = pair(a, b, graphs)
+    by_words, has_words = np.zeros(WHOLE + 1), np.zeros(WHOLE + 1, np.bool_)
+    for side in sides if trust < 1 else ():
         by_words += side.matched(np.column_stack([side.zones, np.ones(len(side.zones), np.float32)])) / 2
         has_words[side.zones.argmax(axis=1)] = True
-    trust = min(_trust(a), _trust(b)) if fill else 1
+
     share = trust * has_concepts
-    scores = (share * by_graph + (1 - share) * by_words * (trust < 1)).clip(0, 1).round(6).tolist()
-    present = (has_concepts | has_words & (trust < 1))[:3]
+    *scores, unzoned = (share * by_graph + (1 - share) * by_words).clip(0, 1).round(6).tolist()
+    present = (has_concepts | has_words)[:WHOLE]
     counted = np.multiply(weights, present)
     return Idea(
         ontology=ontology.name if ontology else None,
-        similarity=round(float(counted @ scores[:3] / (counted.sum() or 1)), 6),
-        perimeter=round(float(by_graph[3]), 6),
-        zones=Zones(*(score if there else None for score, there in zip(scores[:3], present, strict=True))),
-        unzoned=scores[3],
+        similarity=round(float(counted @ scores / (counted.sum() or 1)), 6),
+        perimeter=round(float(by_graph[WHOLE]), 6),
+        zones=Zones(*(score if there else None for score, there in zip(scores, present, strict=True))),
+        unzoned=unzoned,
         coverage=round(min(a.coverage, b.coverage), 3),
         key_phrases=trust < 1,
         terms=zone_terms(ontology, zones, *sides, trust < 1) if evidence else {},
-        perimeters=perimeters(ontology, zones, a.uses.concepts, b.uses.concepts)
-        if ontology and evidence
-        else Perimeters([], []),
+        perimeters=perimeters(ontology, zones, *graphs) if ontology and evidence else Perimeters([], []),
     )
 
 
 def _trust(text: Outline) -> float:
-    """The concepts' share in a score. Tags show that an ontology was made for this, so they count more."""
-    return min(1.0, text.coverage**2 + 2 * text.tagged)
+    """The published score's share. Tags show that an ontology was made for it, so less coverage will do."""
+    return min(1.0, max(2.5 * text.tagged, 4 * (text.coverage - 0.7), 0))

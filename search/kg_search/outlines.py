@@ -9,7 +9,7 @@ from kg_indexing.roles import Indices
 from kg_indexing.zones import Usage, Uses, usage, uses
 from kg_ontologies.arrays import Flags, Floats, Ints
 from kg_ontologies.ontology import ZONES, Ontology
-from kg_search.terminology import Terminology
+from kg_search.terminology import Terminology, unit
 
 MOST_WORDS = 1000
 """Of a longer text, the weightiest are compared."""
@@ -39,11 +39,11 @@ def outline(
     record: Record, ontology: Ontology | None, concepts: Ints, words: Terminology, language: str
 ) -> Outline:
     text = usage(record, language)
-    rows = words.find(list(text.rows))
+    rows = words.find(text.rows)
     weights, zones = text.counts * words.idf[rows], text.zones / text.counts[:, None]
     named, tags = np.zeros(len(rows), np.bool_), np.full(len(rows), -1)
     if ontology:
-        found = uses(ontology, concepts[~ontology.structural[concepts]], text, language)
+        found = uses(ontology, concepts[~ontology.structural[concepts]], text)
         named[found.words] = True
         np.maximum.at(tags, found.words, ontology.zones[found.concepts[found.owners]])
         zones[tags >= 0] = np.eye(len(ZONES))[tags[tags >= 0]]
@@ -51,7 +51,7 @@ def outline(
         found = Uses(concepts, zones[:0], rows[:0], rows[:0])
     kept = np.argsort(-weights, kind="stable")[:MOST_WORDS]
     coverage, tagged = (float(weights[part].sum() / (weights.sum() or 1)) for part in (named, tags >= 0))
-    return Outline(text, found, weights, zones, named, kept, words.vectors[rows[kept]], coverage, tagged)
+    return Outline(text, found, weights, zones, named, kept, unit(words.topics[rows[kept]]), coverage, tagged)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ class Pairing:
         return np.asarray(self.best @ weights / np.maximum(weights.sum(axis=0), 1e-9), np.float32)
 
 
-def pair(a: Outline, b: Outline) -> tuple[Pairing, Pairing]:
+def pair(a: Outline, b: Outline, perimeters: tuple[Ints, Floats]) -> tuple[Pairing, Pairing]:
+    """A word matches itself, a word of like use, or its concept in the other text's enriched perimeter."""
     theirs = b.usage.rows
     both = [(row, theirs[stem]) for stem, row in a.usage.rows.items() if stem in theirs]
     i, j = np.array(both, np.intp).reshape(-1, 2).T
@@ -84,6 +85,9 @@ def pair(a: Outline, b: Outline) -> tuple[Pairing, Pairing]:
         shared, zones = np.zeros(len(text.weights), np.bool_), text.zones.copy()
         shared[rows], zones[rows] = True, pooled
         likest = np.minimum(cosines.max(axis, initial=0), 1) ** 2
-        return Pairing(text, shared, zones, np.maximum(likest, shared[text.kept]))
+        held = dict(zip(perimeters[0].tolist(), perimeters[1][axis].tolist(), strict=True))
+        exact, named = shared.astype(np.float32), text.uses.concepts[text.uses.owners].tolist()
+        np.maximum.at(exact, text.uses.words, np.array([held[concept] for concept in named], np.float32))
+        return Pairing(text, shared, zones, np.maximum(likest, exact[text.kept]))
 
     return side(a, i, 1), side(b, j, 0)

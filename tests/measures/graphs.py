@@ -13,6 +13,16 @@ from kg_ontologies.namespaces import PREFIXES
 from kg_ontologies.ontology import Ontology
 from kg_ontologies.sources import read_source
 
+FIGURES = [
+    "polygon triangle right_triangle",
+    "triangle isosceles_triangle",
+    "triangle equilateral_triangle",
+    "polygon quadrilateral parallelogram diamond square",
+    "angle acute_angle",
+    "angle right_angle",
+]
+"""The geometric figures of Iltache et al., section 3.2."""
+
 
 def turtle(concepts: Iterable[str], body: str, name: str = "test") -> bytes:
     """Each concept is labelled with its name, underscores read as spaces."""

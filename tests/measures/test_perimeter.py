@@ -7,16 +7,8 @@ from hypothesis import given
 
 from kg_ontologies.arrays import Rows
 from kg_ontologies.perimeter import enriched, implied, perimeter_scores
-from measures.graphs import ancestors, cases, chains, compiled, named, upward
+from measures.graphs import FIGURES, ancestors, cases, chains, compiled, named, upward
 
-FIGURES = [
-    "polygon triangle right_triangle",
-    "triangle isosceles_triangle",
-    "triangle equilateral_triangle",
-    "polygon quadrilateral parallelogram diamond square",
-    "angle acute_angle",
-    "angle right_angle",
-]
 T1, T2, T3 = (
     "square polygon right_angle",
     "diamond parallelogram angle",
