@@ -18,13 +18,15 @@ from annif.registry import AnnifRegistry
 from annif.vocab import VocabFileSKOS
 
 ontology, pool, count = sys.argv[1:]
-pathlib.Path("projects.cfg").write_text("[p]\\nlanguage=en\\nbackend=mllm\\nanalyzer=snowball(english)\\nvocab=v")
+settings = ["[p]", "language=en", "backend=mllm", "analyzer=snowball(english)", "vocab=v"]
+pathlib.Path("projects.cfg").write_text("\\n".join(settings))
 vocabulary = pathlib.Path(pathlib.Path(ontology).stem)
 vocabulary.write_bytes(gzip.open(ontology).read())
 registry = AnnifRegistry("projects.cfg", "data", False)
 project = registry.get_project("p")
 project.vocab.load_vocabulary(VocabFileSKOS(str(vocabulary)))
-texts = [f"{r['title']}. {r['abstract']}" for r in map(json.loads, itertools.islice(gzip.open(pool), int(count)))]
+records = map(json.loads, itertools.islice(gzip.open(pool), int(count)))
+texts = [f"{r['title']}. {r['abstract']}" for r in records]
 
 # The pools have no subjects, and MLLM's speed does not depend on what it learnt: any labels that occur will do.
 labels = {s.labels["en"].lower(): i for i, s in project.subjects.active}

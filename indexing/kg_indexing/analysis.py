@@ -20,8 +20,8 @@ class Prepared(NamedTuple):
     """A document ready to be written."""
 
     annotations: dict[str, Annotation]
-    record_triples: str
-    annotation_triples: str
+    record_triples: bytes
+    annotation_triples: bytes
     entry: Entry
 
 
@@ -60,7 +60,7 @@ class Analyser:
             Prepared(
                 annotations,
                 record_triples(number, record),
-                "".join(annotation_triples(record, annotations[n], o) for n, o in self.ontologies.items()),
+                b"".join(annotation_triples(record, annotations[n], o) for n, o in self.ontologies.items()),
                 self.entries.entry(Document(number, record, annotations)),
             )
             for (number, record), annotations in zip(numbered, annotated, strict=True)

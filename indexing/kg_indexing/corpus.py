@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
@@ -110,7 +111,7 @@ class Corpus:
             for batch, documents in prepared(analyser, intake.batches(records)):
                 old = {n: r.id or "" for n, r in batch if n < intake.first_new or n in intake.written}
                 numbers = [number for number, _ in batch]
-                insert = "".join(each.record_triples + each.annotation_triples for each in documents)
+                insert = b"".join(each.record_triples + each.annotation_triples for each in documents)
                 self.store.commit(insert, self._quads(old.values()), numbers=numbers)
                 changes = ((each.annotations, each.entry) for each in documents)
                 derived.apply(dict(zip(numbers, changes, strict=True)), list(old))
@@ -132,14 +133,14 @@ class Corpus:
         graphs = [DOCUMENTS, *(ANNOTATIONS + name for name in self.snapshot.themes)]
         return stored_quads(self.store, set(map(document_iri, ids)), graphs)
 
-    def put_ontology(
-        self, ontology: Ontology, release: str, triples: Sequence[ox.Quad], progress: Progress
-    ) -> None:
+    def put_ontology(self, ontology: Ontology, release: str, triples: bytes, progress: Progress) -> None:
         with self.writing():
             if releases.releases(self.store).get(ontology.name) != release:
                 folder = self._compiled(ontology.name, release)
-                self._lexicons[folder] = releases.save_compiled(ontology, folder)
-                releases.put_ontology(self.store, ontology.name, release, triples)
+                with ThreadPoolExecutor() as beside:
+                    stored = beside.submit(releases.put_ontology, self.store, ontology.name, release, triples)
+                    self._lexicons[folder] = releases.save_compiled(ontology, folder)
+                    stored.result()
                 self._catch_up(progress)
 
     def drop_ontology(self, name: str, progress: Progress) -> None:

@@ -5,17 +5,14 @@ with. Where the two differ the work was interrupted, and it is taken up again.
 """
 
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from zipfile import BadZipFile
-
-import pyoxigraph as ox
 
 from kg_indexing.analysis import Analyser
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.iris import ANNOTATIONS, CATALOG, DOCUMENTS, ONTOLOGY, document_iri
 from kg_indexing.progress import Progress
-from kg_indexing.store import Store, block, literal, statements
+from kg_indexing.store import Store, block, literal
 from kg_indexing.triples import read_record, stored_quads
 from kg_indexing.workers import BATCH, batched, prepared
 from kg_ontologies import compiled
@@ -32,9 +29,9 @@ def releases(store: Store, prefix: str = ONTOLOGY) -> dict[str, str]:
     return dict(sorted((g.removeprefix(prefix), release) for g, release in marks if g.startswith(prefix)))
 
 
-def put_ontology(store: Store, name: str, release: str, triples: Sequence[ox.Quad]) -> None:
+def put_ontology(store: Store, name: str, release: str, triples: bytes) -> None:
     graph = ONTOLOGY + name
-    insert = block(graph, statements(triples)) + _mark(graph, release)
+    insert = block(graph, triples) + _mark(graph, release)
     store.commit(insert, store.about(graph, CATALOG), drop=[graph] if store.has_graph(graph) else [])
 
 
@@ -43,7 +40,7 @@ def drop_ontology(store: Store, name: str) -> None:
     store.commit(delete=marks, drop=[ONTOLOGY + name])
 
 
-def _mark(graph: str, release: str) -> str:
+def _mark(graph: str, release: str) -> bytes:
     return block(CATALOG, f"<{graph}> <{RELEASE}> {literal(release)} .\n")
 
 
@@ -86,6 +83,6 @@ def refresh_annotations(store: Store, analyser: Analyser, progress: Progress, fo
     for count, (batch, documents) in enumerate(work):
         progress("Finding concepts", count * BATCH, len(iris))
         old = stored_quads(store, {document_iri(record.id or "") for _, record in batch}, graphs)
-        insert = "".join(document.annotation_triples for document in documents)
+        insert = b"".join(document.annotation_triples for document in documents)
         store.commit(insert, old, numbers=[number for number, _ in batch])
-    store.commit("".join(_mark(ANNOTATIONS + name, release) for name, release in stale.items()))
+    store.commit(b"".join(_mark(ANNOTATIONS + name, release) for name, release in stale.items()))

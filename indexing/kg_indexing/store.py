@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from kg_indexing.iris import CATALOG, REVISION
 from kg_ontologies.namespaces import KG, PREFIXES
 
-BULK_CHARACTERS = 500_000
+BULK_BYTES = 500_000
 """From this size on, the bulk loader's own files cost less than a transaction."""
 
 
@@ -18,13 +18,14 @@ def literal(text: str) -> str:
     return str(ox.Literal(text))
 
 
-def block(graph: str | None, triples: str) -> str:
+def block(graph: str | None, triples: str | bytes) -> bytes:
     """Turtle statements placed in a graph, in the syntax that TriG and SPARQL share."""
-    return triples if graph is None else f"GRAPH <{graph}> {{\n{triples}}}\n"
+    content = triples.encode() if isinstance(triples, str) else triples
+    return content if graph is None else b"GRAPH <%b> {\n%b}\n" % (graph.encode(), content)
 
 
-def statements(quads: Iterable[ox.Quad]) -> str:
-    return (ox.serialize((quad.triple for quad in quads), format=ox.RdfFormat.N_TRIPLES) or b"").decode()
+def statements(quads: Iterable[ox.Quad]) -> bytes:
+    return ox.serialize((quad.triple for quad in quads), format=ox.RdfFormat.N_TRIPLES) or b""
 
 
 def _graph(iri: str | None) -> ox.NamedNode | ox.DefaultGraph:
@@ -47,7 +48,7 @@ class Store:
 
     def commit(
         self,
-        insert: str = "",
+        insert: bytes = b"",
         delete: Sequence[ox.Quad] = (),
         drop: Sequence[str | None] = (),
         numbers: Sequence[int] = (),
@@ -59,12 +60,12 @@ class Store:
         revision = self.revision + 1
         change = {"documents": list(numbers), "next": max(self.next_number, max(numbers, default=-1) + 1)}
         insert += block(CATALOG, f"<{REVISION}{revision}> <{KG}change> {literal(json.dumps(change))} .\n")
-        if len(insert) > BULK_CHARACTERS and not delete and not drop:
+        if len(insert) > BULK_BYTES and not delete and not drop:
             self._store.bulk_load(insert, ox.RdfFormat.TRIG, lenient=True)
         else:
             drops = "".join(f"DROP SILENT {'DEFAULT' if g is None else f'GRAPH <{g}>'};\n" for g in drop)
             gone = "".join(f"GRAPH {quad.graph_name} {{ {quad.triple} }}\n" for quad in delete)
-            self._store.update(f"{drops}DELETE DATA {{ {gone} }};\nINSERT DATA {{ {insert} }}")
+            self._store.update(f"{drops}DELETE DATA {{ {gone} }};\nINSERT DATA {{ {insert.decode()} }}")
         self._journal[revision] = change
         self.revision, self.next_number = revision, self._journal[revision]["next"]
         self._store.flush()

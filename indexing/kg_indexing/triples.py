@@ -22,7 +22,7 @@ VERBATIM = {"id": DCTERMS + "identifier", "title": DCTERMS + "title", "abstract"
 """The fields that are read back from triples of their own. The rest come from `kg:metadata`."""
 
 
-def record_triples(number: int, record: Record) -> str:
+def record_triples(number: int, record: Record) -> bytes:
     iri = document_iri(record.id or "")
     fields = record.model_dump(mode="json", exclude_unset=True)
     facts = [f"<{term}> {literal(fields.pop(name))}" for name, term in VERBATIM.items() if fields.get(name)]
@@ -64,7 +64,7 @@ def _review_facts(review: Review) -> list[str]:
     return facts
 
 
-def annotation_triples(record: Record, annotation: Annotation, ontology: Ontology) -> str:
+def annotation_triples(record: Record, annotation: Annotation, ontology: Ontology) -> bytes:
     iri, iris = document_iri(record.id or ""), ontology.iris
     subjects = {iris[concept] for concept in annotation.subjects}.difference(record.given_subjects)
     facts = [f"<{DCTERMS}subject> <{subject}>" for subject in subjects]
@@ -77,7 +77,7 @@ def annotation_triples(record: Record, annotation: Annotation, ontology: Ontolog
         parts.append(
             f'<{node}> <{KG}concept> <{iris[concept]}> ; <{KG}count> {len(spans)} ; <{KG}spans> "{where}" .\n'
         )
-    return block(ANNOTATIONS + ontology.name, _describe(iri, facts) + "".join(parts)) if facts else ""
+    return block(ANNOTATIONS + ontology.name, _describe(iri, facts) + "".join(parts)) if facts else b""
 
 
 def _describe(subject: str, facts: list[str]) -> str:

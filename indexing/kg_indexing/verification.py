@@ -43,7 +43,7 @@ def faults(store: Store, snapshot: Snapshot, progress: Progress) -> Iterator[str
 
 def _whole(store: Store, snapshot: Snapshot, document: Document, graphs: list[str]) -> bool:
     number, record, annotations = document
-    triples = record_triples(number, record) + "".join(
+    triples = record_triples(number, record) + b"".join(
         annotation_triples(record, annotations[name], theme.ontology)
         for name, theme in snapshot.themes.items()
     )

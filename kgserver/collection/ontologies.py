@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from kg_indexing.iris import ONTOLOGY
 from kg_indexing.progress import Progress, silent
+from kg_indexing.store import statements
 from kg_ontologies.errors import InputError, TooLargeError
 from kg_ontologies.ontology import Ontology
 from kgserver.collection.base import Base, served
@@ -105,11 +106,13 @@ class Ontologies(Base):
         if not NAME.fullmatch(name):
             raise InputError(f"{name!r} cannot name an ontology. Give up to 64 letters, digits or `_.-`.")
         progress(f"Loading {name}", 0, 2)
-        source = read_source(content, filename or name)
+        source = read_source(content, filename or name, base=f"urn:kgserver:concept:{name}/")
         ontology = compile_ontology(name, source.triples, self.corpus.language)
         progress(f"Loading {name}", 1, 2)
+        triples = statements(source.triples)
+        source.triples.clear()  # as objects they take as much memory as the load that follows
         earlier = self.snapshot.themes.get(name)
-        self.corpus.put_ontology(ontology, hashlib.sha256(content).hexdigest()[:16], source.triples, progress)
+        self.corpus.put_ontology(ontology, hashlib.sha256(content).hexdigest()[:16], triples, progress)
         now = _current(ontology)
         before = _current(earlier.ontology) if earlier else now
         return LoadedOntology(
