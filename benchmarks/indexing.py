@@ -28,7 +28,7 @@ project.vocab.load_vocabulary(VocabFileSKOS(str(vocabulary)))
 records = map(json.loads, itertools.islice(gzip.open(pool), int(count)))
 texts = [f"{r['title']}. {r['abstract']}" for r in records]
 
-# The pools have no subjects, and MLLM's speed does not depend on what it learnt: any labels that occur will do.
+# The pools have no subjects, and MLLM is as fast whatever it learnt: any labels that occur will do.
 labels = {s.labels["en"].lower(): i for i, s in project.subjects.active}
 found = ([i for label, i in labels.items() if label in text.lower()][:3] for text in texts[:300])
 project.train(DocumentList([Document(text, SubjectSet(ids)) for text, ids in zip(texts, found)]))

@@ -88,9 +88,9 @@ def _read(data: bytes, suffix: str, repairs: Repairs) -> list[Quad]:
 
 
 def _text(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None:
+    encoding = chardet.detect(data, prefer_superset=True, max_bytes=len(data))["encoding"]
+    if encoding is None:
         raise InputError("it is not text. Save it as UTF-8.")
-    return str(text)
+    return data.decode(encoding, errors="replace")
