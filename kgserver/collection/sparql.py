@@ -1,11 +1,12 @@
 """SPARQL over all that the collection holds."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from kg_ontologies.namespaces import XSD
+from kg_search.ranking.ranker import rank
 from kg_search.sparql.abilities import Abilities
 from kg_search.sparql.endpoint import Endpoint
 from kg_search.sparql.messages import Answer, Limits, Query
@@ -52,17 +53,14 @@ class Sparql(Search):
 
     def sparql_steps(self, query: Query) -> Steps:
         """For an event loop, in the process that holds the folder."""
-        abilities = Abilities(self.snapshot, self._ranking)
-        return self._endpoint.answer(query, abilities)
+        snapshot = self.snapshot
+        return self._endpoint.answer(query, Abilities(snapshot, partial(rank, snapshot)))
 
     def graph(self, iri: str | None = None) -> "Graph":
         """A live, read-only rdflib view of one graph, or of all together."""
         from kg_search.sparql.view import view
 
         return view(self.sparql_answer, iri)
-
-    def _ranking(self, text: str, limit: int) -> Iterator[tuple[str, float]]:
-        return ((hit.id, hit.score) for hit in self.search(text, limit=limit).results)
 
     @cached_property
     def _endpoint(self) -> Endpoint:

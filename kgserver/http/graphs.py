@@ -1,6 +1,7 @@
 """The SPARQL 1.1 Graph Store Protocol."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from tempfile import TemporaryFile
 from typing import IO, Annotated
 from uuid import uuid4
@@ -11,11 +12,11 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.datastructures import UploadFile
 
 from kg_indexing.iris import GRAPH, ONTOLOGY
-from kg_ontologies.errors import ForbiddenError, InputError, NotFoundError
+from kg_ontologies.errors import ForbiddenError, InputError, NotFoundError, StorageError
 from kg_ontologies.namespaces import PREFIXES
 from kg_ontologies.rdf import read_rdf
 from kg_ontologies.repairs import Repairs
-from kg_search.sparql.formats import GRAPH_FORMATS, negotiate
+from kg_search.sparql.formats import GRAPH_FORMATS, NotAcceptableError, negotiate
 from kg_search.sparql.syntax import BASE, named_node
 from kgserver.collection.whole import Collection
 from kgserver.http.access import writer
@@ -68,8 +69,7 @@ def read_graph(request: Request, collection: Served, graph: Target) -> Response:
     # Through a file: a graph may be larger than memory, and Oxigraph's iterators cannot change thread.
     file = TemporaryFile(dir=collection.corpus.scratch)  # noqa: SIM115
     if request.method == "GET":
-        triples = (quad.triple for quad in collection.corpus.store.quads(graph))
-        ox.serialize(triples, file, format, prefixes=PREFIXES)
+        _dump(collection, graph, format, file)
     return StreamingResponse(_drain(file), headers={"vary": "Accept"}, media_type=format.media_type)
 
 
@@ -125,6 +125,21 @@ def _write(collection: Collection, graph: str | None, files: Files, replace: boo
     existed = collection.corpus.store.has_graph(graph)
     collection.corpus.write_graph(graph, triples, replace)
     return JSONResponse({"triples": len(triples), "notes": repairs.notes()}, 200 if existed else 201)
+
+
+def _dump(collection: Collection, graph: str | None, format: ox.RdfFormat, file: IO[bytes]) -> None:
+    with closing(quad.triple for quad in collection.corpus.store.quads(graph)) as triples:
+        try:
+            ox.serialize(triples, file, format, prefixes=PREFIXES)
+        except OSError as error:
+            file.close()
+            if error.errno:
+                raise StorageError(
+                    f"The graph cannot be written out: {error}. Free some disk space."
+                ) from None
+            raise NotAcceptableError(
+                f"{format.name} cannot hold this graph: {error}. Accept Turtle."
+            ) from None
 
 
 def _drain(file: IO[bytes]) -> Iterator[bytes]:

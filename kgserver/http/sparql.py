@@ -27,7 +27,10 @@ _TEXT = {"type": "string", "examples": ["SELECT * { ?document dcterms:title ?tit
 _IRIS = {"type": "array", "items": {"type": "string"}}
 _DATASET = [{"name": name, "in": "query", "schema": _IRIS} for name in DATASET]
 _GET = {"parameters": [{"name": "query", "in": "query", "schema": _TEXT}, *_DATASET]}
-_FORMS = {QUERY: {"schema": _TEXT}, FORM: {"schema": {"type": "object", "properties": {"query": _TEXT}}}}
+_FORMS = {
+    QUERY: {"schema": {"type": "string", "format": "binary"}},
+    FORM: {"schema": {"type": "object", "properties": {"query": _TEXT}}},
+}
 _POST = {"parameters": _DATASET, "requestBody": {"required": True, "content": _FORMS}}
 
 
@@ -59,7 +62,7 @@ async def sparql(request: Request) -> Response:
         kind, body = format.media_type, describe(str(request.url.replace(query="")), graphs, format)
     elif len(queries) == 1:
         default, named = (tuple(filter(None, parameters.get(name, ()))) for name in DATASET)
-        steps = collection.sparql_steps(Query(queries[0], accept, default, named))
+        steps = collection.sparql_steps(Query(queries[0].removeprefix("\ufeff"), accept, default, named))
         kind, body = step(steps) or await asyncio.get_running_loop().run_in_executor(_waiting, finish, steps)
     else:
         raise InputError(f"Send exactly one `query`. This request has {len(queries)}.")
@@ -84,7 +87,7 @@ async def _parameters(request: Request) -> dict[str, list[str]]:
     try:
         parameters = parse_qs(encoded.decode(), keep_blank_values=True, errors="strict", max_num_fields=1000)
         if kind == QUERY:
-            parameters.setdefault("query", []).append(body.decode("utf-8-sig"))
+            parameters.setdefault("query", []).append(body.decode())
     except ValueError:
         raise InputError("A SPARQL request has to be in UTF-8, with at most 1,000 parameters.") from None
     return parameters

@@ -93,6 +93,13 @@ def test_derived_graphs_can_be_read_and_not_written(server, graph):
     assert len(Graph().parse(data=server.reader.get("/store", params={"graph": graph}).text))
 
 
+def test_a_format_that_cannot_hold_a_graph_is_refused(server):
+    server.writer.put("/store", params=MINE, content="<a:s> <a:p> <<( <a:s> <a:p> 1 )>> .", headers=TURTLE)
+    reply = server.reader.get("/store", params=MINE, headers={"Accept": "application/ld+json"})
+    server.writer.delete("/store", params=MINE)
+    assert reply.status_code == 406
+
+
 def test_a_put_loads_a_release(server):
     graph = {"graph": ONTOLOGY + "parts"}
     skos = "http://www.w3.org/2004/02/skos/core#"

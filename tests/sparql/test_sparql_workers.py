@@ -120,13 +120,15 @@ def test_a_query_sees_each_write_and_old_checkpoints_go(tmp_path):
 
 def test_a_busy_worker_dies_with_its_parent(store, tmp_path):
     store.checkpoint(tmp_path / "copy")
-    text = RUNAWAY.replace("{", "{ ?s kg:under <urn:c>", 1)  # its call tells us that it has started
+    text = RUNAWAY.replace(
+        "{", "{ OPTIONAL { ?s kg:under <urn:c> }", 1
+    )  # its call tells us that it has started
     script = f"""
 from kg_search.sparql.messages import *
 from kg_search.sparql.pool import Worker, finish
 worker = Worker()
 job = Job(Query({text!r}), {str(tmp_path / "copy")!r}, {LIMITS!r})
-finish(worker.run(job, lambda call: print(worker._process.pid, flush=True) or ["urn:s"]))
+finish(worker.run(job, lambda call: print(worker._process.pid, flush=True) or []))
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         worker = parent.stdout.readline().decode().strip()

@@ -5,35 +5,34 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from kg_indexing.index.entries import concept_term
-from kg_indexing.index.queries import Terms
-from kg_indexing.iris import DOCUMENT, document_id, document_iri
+from kg_indexing.index.queries import Hits, Terms
+from kg_indexing.iris import DOCUMENT, document_id
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Ints
 from kg_ontologies.measures import Measure
 
-Ranking = Callable[[str, int], Iterable[tuple[str, float]]]
-"""The ids and scores of the best documents for a text."""
-
 
 class Abilities:
     """Serves one query. Where several ontologies have a concept, the greatest value counts."""
 
-    def __init__(self, snapshot: Snapshot, rank: Ranking) -> None:
+    def __init__(self, snapshot: Snapshot, rank: Callable[[str, int], Hits]) -> None:
         self._snapshot = snapshot
         self._rank = rank
         self._measures: dict[tuple[Theme, str], Measure] = {}
         self._numbers: dict[str, int | None] = {}
 
-    def search(self, text: str, limit: int) -> list[tuple[str, float]]:
-        return [(document_iri(id), score) for id, score in self._rank(text, limit)]
+    def search(self, text: str, limit: int) -> list[tuple[int, float]]:
+        numbers, scores = self._rank(text, limit)
+        return list(zip(numbers.tolist(), scores.tolist(), strict=True))
 
-    def under(self, concept: str) -> list[str]:
+    def under(self, concept: str) -> list[int]:
         terms = {concept_term(theme.ontology.name, at): 1.0 for theme, (at,) in self._holding(concept)}
-        if not terms or not self._snapshot.size:
+        if not terms:
             return []
-        hits = self._snapshot.index.search(Terms("under", terms), self._snapshot.size)
-        return [document_iri(record.id or "") for record in self._snapshot.stream(hits.numbers)]
+        return sorted(
+            self._snapshot.index.search(Terms("under", terms), self._snapshot.size).numbers.tolist()
+        )
 
     def is_under(self, document: str, concept: str) -> bool | None:
         if (number := self._number(document)) is None:

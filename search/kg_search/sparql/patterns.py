@@ -7,8 +7,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pyoxigraph import Literal, RdfFormat, parse
+from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
 
+from kg_indexing.iris import DOCUMENTS
 from kg_ontologies.errors import InputError
 from kg_ontologies.namespaces import KG
 from kg_search.sparql.syntax import Edit, Token, rewrite, tokenize
@@ -22,17 +23,20 @@ USAGE = {
     "For anything else, use FILTER(kg:isUnder(?document, ?concept)).",
 }
 
+_NUMBER, _DOCUMENTS = NamedNode(KG + "number"), NamedNode(DOCUMENTS)
+_documents: dict[int, str] = {}
+
 Ask = Callable[..., Any]
 """Calls a method of `Abilities`, by name, in the server's process."""
 
 
-def expand(query: str, ask: Ask) -> str:
+def expand(query: str, ask: Ask, store: Store) -> str:
     if "search" not in query and "under" not in query:
         return query
-    return rewrite(query, _edits(query, tokenize(query), ask))
+    return rewrite(query, _edits(query, tokenize(query), ask, store))
 
 
-def _edits(query: str, tokens: list[Token], ask: Ask) -> Iterator[Edit]:
+def _edits(query: str, tokens: list[Token], ask: Ask, store: Store) -> Iterator[Edit]:
     done = 0
     for at in range(1, len(tokens) - 1):
         before, predicate, after = tokens[at - 1 : at + 2]
@@ -49,7 +53,9 @@ def _edits(query: str, tokens: list[Token], ask: Ask) -> Iterator[Edit]:
             raise InputError(f"Line {line}: {USAGE[predicate.text]}")
 
         names = " ".join(subject.text for subject in subjects)
-        rows = " ".join(f"({' '.join(row[: len(subjects)])})" for row in _rows(predicate.text, objects, ask))
+        rows = " ".join(
+            f"({' '.join(row[: len(subjects)])})" for row in _rows(predicate.text, objects, ask, store)
+        )
         text = f" VALUES ({names}) {{ {rows} }} "
         if continued and not (following[-1] in USAGE or following[-1] in (".", "}")):
             text += f"{names} "
@@ -106,12 +112,20 @@ def _is_well_formed(predicate: str, subjects: list[Token], objects: list[Token],
     )
 
 
-def _rows(predicate: str, objects: list[Token], ask: Ask) -> list[tuple[str, ...]]:
+def _rows(predicate: str, objects: list[Token], ask: Ask, store: Store) -> list[tuple[str, ...]]:
     if predicate == UNDER:
-        return [(f"<{document}>",) for document in ask("under", objects[0].text)]
+        return [(iri,) for number in ask("under", objects[0].text) if (iri := _document(store, number))]
     limit = int(objects[1].text) if objects[1:] else DEFAULT_HITS
     hits = ask("search", _unquote(objects[0].text), limit)
-    return [(f"<{document}>", str(Literal(score))) for document, score in hits]
+    return [(iri, str(Literal(score))) for number, score in hits if (iri := _document(store, number))]
+
+
+def _document(store: Store, number: int) -> str | None:
+    """A number never passes to another document, so a worker looks each one up once."""
+    if number not in _documents:
+        for quad in store.quads_for_pattern(None, _NUMBER, Literal(number), _DOCUMENTS):
+            _documents[number] = str(quad.subject)
+    return _documents.get(number)
 
 
 def _unquote(string: str) -> str:

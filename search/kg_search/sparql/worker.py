@@ -77,7 +77,7 @@ def _answer(job: Job) -> Answer:
     reply = Reply(job.limits.result_mb)
     faults: list[KgError] = []
     try:
-        text = expand(text, _ask)
+        text = expand(text, _ask, store)
         # This comes last, so that it checks the text that will run.
         text, offline = confine(text, job.limits.service_hosts)
         results = store.query(
