@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 
 from kg_ontologies.arrays import Rows
+from kg_ontologies.paths import MOST_CONCEPTS
 from kg_ontologies.perimeter import enriched, implied, perimeter_scores
+from kg_ontologies.proximity import Proximity
 from measures.graphs import FIGURES, ancestors, cases, chains, compiled, named, upward
 
 T1, T2, T3 = (
@@ -118,3 +120,12 @@ def test_scores_agree_with_a_plain_twin(case):
 
     scores = perimeter_scores(ontology, np.array(documents[0], np.int32), Rows.of(documents))
     assert scores == pytest.approx([score(documents[0], other) for other in documents], abs=1e-5)
+
+
+def test_a_book_of_concepts_is_not_linked():
+    ontology = compiled(chains("other", *(f"kinds c{i}" for i in range(MOST_CONCEPTS + 1))))
+    leaves = np.flatnonzero(ontology.depths == 2)
+    documents = Rows.of([leaves, leaves[1:]])
+    assert implied(ontology, documents)[0].starts.tolist() == [0, 0, 1]
+    sums = Proximity.fit(ontology, documents).sums(documents)
+    assert not sums[: len(leaves)].any() and sums[len(leaves) :].all()

@@ -74,3 +74,14 @@ def test_tags_and_domains_through_a_server(server):
     assert json.loads(run(server.folder, "domains", "--json").stdout) == listed["documents"]
     assert server.reader.post("/api/domains", json={"title": "Spam"}).json()["domains"][0]["score"] == 1
     assert server.reader.post("/api/domains", json={"title": "Spam", "method": "x"}).status_code == 400
+
+
+def test_in_french_the_place_of_a_sentence_gives_the_zone(tmp_path):
+    text = (
+        "Le pourriel gêne les utilisateurs. Il coûte cher. Les filtres échouent souvent."
+        " Nous entraînons un perceptron. Il est rapide. Les résultats sont bons."
+    )
+    with kgserver.Collection(tmp_path, language="fr") as collection:
+        collection.add_ontology(chains("pourriel", "perceptron").replace(b"@en", b"@fr"), "termes")
+        found = {concept.label: concept.zone for concept in collection.annotate(text).concepts}
+    assert found == {"pourriel": "context", "perceptron": "contribution"}
