@@ -1,24 +1,19 @@
 """The token, as a bearer header or as the cookie that signing in leaves in a browser."""
 
+import hashlib
 import hmac
+import re
+from base64 import b64encode
 from urllib.parse import parse_qs, quote
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kg_ontologies.errors import UnauthorizedError
+from kgserver.web.templating import STATIC, templates
 
 PATH = "/signin"
-PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Sign in to kgserver</title>
-<main style="font-family: system-ui; max-width: 30rem; margin: 4rem auto">
-<h1>Sign in</h1>
-<p>Open the link that <code>kgserver serve</code> printed, or paste the token.</p>
-<form method="post" action="/signin">
-<label>Token <input name="token" type="password" required autofocus></label> <button>Sign in</button>
-</form></main></html>
-"""
+WRONG = "That is not this server's token. `kgserver serve` prints the link."
 
 
 class Token:
@@ -35,19 +30,33 @@ class Token:
     def in_cookie(self, request: Request) -> bool:
         return _same(request.cookies.get(self._cookie, ""), self._proof)
 
-    def sign_in(self, request: Request, form: bytes) -> Response:
+    def sign_in(self, request: Request, sent: bytes) -> Response:
         """Takes `token=...` from a link or a form, and leads on to an address that no longer shows it."""
-        given = parse_qs(form.decode(errors="replace")).get("token", [""])[0].strip()
+        given = parse_qs(sent.decode(errors="replace")).get("token", [""])[0].strip()
         if not _same(given, self._secret):
-            raise UnauthorizedError("That is not this server's token. `kgserver serve` prints the link.")
-        response = RedirectResponse(quote(request.scope.get("root_path", "")) + "/", 303)
+            if "text/html" in request.headers.get("accept", ""):
+                return form(401, WRONG)
+            raise UnauthorizedError(WRONG)
+        response = RedirectResponse(quote(request.scope.get("root_path", "")) + _way_back(request), 303)
         secure = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
         response.set_cookie(self._cookie, self._proof, httponly=True, samesite="lax", secure=secure)
         return response
 
 
-def form(status: int) -> Response:
-    return HTMLResponse(PAGE, status, {"WWW-Authenticate": "Bearer"})
+def form(status: int, error: str = "") -> Response:
+    """It carries its own style, since whoever sees it may not read any other address."""
+    style = (STATIC / "frame.css").read_text("utf-8")
+    digest = b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; form-action 'self'"
+    html = templates().get_template("signin.html").render(style=style, error=error)
+    return HTMLResponse(html, status, {"WWW-Authenticate": "Bearer", "Content-Security-Policy": policy})
+
+
+def _way_back(request: Request) -> str:
+    """The page of ours that held the form."""
+    ours = re.fullmatch(r"https?://[^/]+(/\w[!-~]*|/\?[!-~]*)", request.headers.get("referer", ""))
+    back = ours[1] if ours and request.method == "POST" else "/"
+    return "/" if back.startswith(PATH) or "token=" in back else back
 
 
 def _same(given: str, secret: str) -> bool:

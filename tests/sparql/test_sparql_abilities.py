@@ -1,5 +1,6 @@
 import pytest
 from rdflib import DCTERMS, SKOS, Literal, URIRef
+from support import SAMPLE
 
 from kg_indexing.iris import DOCUMENT, ONTOLOGY
 from kg_ontologies.errors import InputError
@@ -46,6 +47,13 @@ def test_under_agrees_with_the_property_path(sample, pattern):
     expected = sorted(column(sample, path))
     assert 1 < len(expected) < sample.snapshot.size
     assert sorted(column(sample, f"SELECT ?d {{ {pattern} }}")) == expected
+
+
+def test_each_number_leads_to_its_own_document(collection):
+    collection.add_ontology(SAMPLE / "text-mining.ttl")
+    collection.add([{"id": f"d/{n}", "title": "Sentiment analysis"} for n in range(260)])
+    found = column(collection, "SELECT ?id { ?d kg:under tm:text-classification ; dcterms:identifier ?id }")
+    assert sorted(found) == sorted(f"d/{n}" for n in range(260))
 
 
 def test_patterns_in_strings_and_as_subjects_are_left_alone(sample):

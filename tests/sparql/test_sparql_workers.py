@@ -30,7 +30,7 @@ LIMITS = Limits(seconds=30, memory_mb=100, result_mb=1)
 def store(tmp_path_factory):
     store = Store(tmp_path_factory.mktemp("store"))
     graphs = {None: "default", "urn:one": "one", "urn:two": "two"}
-    store.commit("".join(block(graph, f'<urn:s> <urn:p> "{text}" .\n') for graph, text in graphs.items()))
+    store.commit(b"".join(block(graph, f'<urn:s> <urn:p> "{text}" .\n') for graph, text in graphs.items()))
     return store
 
 
@@ -112,7 +112,7 @@ def test_a_query_sees_each_write_and_old_checkpoints_go(tmp_path):
     store = Store(tmp_path / "store")
     with closing(Endpoint(store, tmp_path, LIMITS, 2)) as endpoint:
         for count in range(1, 4):
-            store.commit(f"<urn:s> <urn:p> {count} .")
+            store.commit(block(None, f"<urn:s> <urn:p> {count} ."))
             assert len(values(endpoint, "SELECT ?o { <urn:s> <urn:p> ?o }")) == count
             assert len(list(tmp_path.glob("sparql-*"))) == 1
     assert not list(tmp_path.glob("sparql-*"))

@@ -124,7 +124,8 @@ def _document(store: Store, number: int) -> str | None:
     """A number never passes to another document, so a worker looks each one up once."""
     if number not in _documents:
         for quad in store.quads_for_pattern(None, _NUMBER, Literal(number), _DOCUMENTS):
-            _documents[number] = str(quad.subject)
+            if quad.object == Literal(number):  # as in `Store.subjects`
+                _documents[number] = str(quad.subject)
     return _documents.get(number)
 
 
