@@ -60,6 +60,7 @@ class Derived:
             return None
         self._saved, self._renewed, self._changed = arrays["state"].tolist()
         self._digests: NDArray[np.uint64] = arrays["digests"]
+        self._stamps: NDArray[np.uint64] = arrays.get("stamps", self._digests)
         self._models = Models(self.folder / "models" / str(self._renewed))
         self._themes = {}
         for name, lexicon in zip(self._analyser.ontologies, self._analyser.lexicons, strict=True):
@@ -73,7 +74,7 @@ class Derived:
         shutil.rmtree(self.folder, ignore_errors=True)
         self._index = Index(self.folder / "index", self._analyser.language)
         self._saved, self._renewed, self._changed = -1, -1, 0
-        self._digests = np.zeros(0, np.uint64)
+        self._digests = self._stamps = np.zeros(0, np.uint64)
         self._themes = {lexicon.ontology.name: Theme.empty(lexicon) for lexicon in self._analyser.lexicons}
 
     def _read(self, number: int) -> Change:
@@ -86,6 +87,8 @@ class Derived:
         numbers = np.array(list(changes), np.int32)
         self._digests = grown(self._digests, int(numbers.max()) + 1)
         self._digests[numbers] = [digest(change[1]) if change else 0 for change in changes.values()]
+        self._stamps = grown(self._stamps, len(self._digests))
+        self._stamps[numbers] = [_hash(change[1]["record"]) if change else 0 for change in changes.values()]
         for name, theme in self._themes.items():
             annotations = [c[0][name] if c else Annotation([], [], []) for c in changes.values()]
             self._themes[name] = theme.put(numbers, annotations, int(np.count_nonzero(self._digests)))
@@ -109,7 +112,9 @@ class Derived:
         self._unsettled = []
         searcher = self._index.searcher()
         themes = dict(self._themes)
-        self.snapshot = Snapshot(revision, self._digests, searcher, themes, self._analyser, self._models)
+        self.snapshot = Snapshot(
+            revision, self._digests, self._stamps, searcher, themes, self._analyser, self._models
+        )
         if self._saved < 0 or max(self._unsaved, revision - self._saved) >= SAVE_EVERY:
             self.save()
 
@@ -123,7 +128,7 @@ class Derived:
             for key, array in theme.arrays().items()
         }
         arrays |= {"state": np.array([revision, self._renewed, self._changed]), "digests": self._digests}
-        save_arrays(self.folder / "arrays.npz", arrays)
+        save_arrays(self.folder / "arrays.npz", arrays | {"stamps": self._stamps})
         self._saved, self._unsaved = revision, 0
         self._store.forget_before(revision)
 
@@ -132,4 +137,8 @@ class Derived:
 
 
 def digest(entry: Entry) -> int:
-    return int.from_bytes(hashlib.blake2b(entry["text"].encode(), digest_size=8).digest()) | 1
+    return _hash(entry["text"])
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) | 1

@@ -47,6 +47,8 @@ class Snapshot:
     revision: int
     digests: NDArray[np.uint64]
     """A hash of each document's text, by number; 0 where there is no document."""
+    stamps: NDArray[np.uint64]
+    """The same of the whole record, so that a change of metadata shows too."""
     index: Searcher
     themes: Mapping[str, Theme]
     """By ontology name."""
