@@ -1,8 +1,6 @@
 """Fit the blends of the check on reuse/, and rewrite kg_search/check/blends.json.
 
-    python benchmarks/fit_reuse.py DATA
-
-The evidence is the product's own. reuse.py fits the same way on four fifths and scores the rest.
+The evidence is the product's own. reuse.py fits in the same way on four fifths, and scores the rest.
 """
 
 import json
@@ -14,10 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from common import main, records, scratch
+from scipy.linalg import block_diag
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from common import main, records, scratch
 from kg_indexing.records import Record
 from kg_indexing.text import sentences
 from kg_search.check.blends import Blend
@@ -26,128 +25,132 @@ from kg_search.check.reuse import overlaps
 from kgserver import Collection
 
 BLENDS = Path(__file__).parents[1] / "search/kg_search/check/blends.json"
-NEAREST = 3  # innocent candidates that each submission gives as examples
+NEAREST = 3  # candidates of an innocent text that serve as examples
 PENALTY = 2.0
-ALARMS = {  # the share of innocent submissions that each blend may flag; for ideas, of new papers
-    "whole, among rivals": 0.005,
-    "whole, alone": 0.007,
-    "part, among rivals": 0.001,
-    "part, alone": 0.001,
-    "idea, among rivals": 0.01,
-    "idea, alone": 0.01,
-    "zones": 0.001,
+SHARPNESS = 3  # of the soft maximum over an example's candidates and blends
+LOWERING = ("crowding", "missing_", "length", "source_length")  # all other evidence can only raise a score
+
+# Blends that are fitted together, and the share of innocent texts (for ideas, of new papers) that they may flag.
+ALARMS = {
+    ("whole, among rivals",): 0.005,
+    ("whole, alone",): 0.007,
+    ("part, among rivals",): 0.001,
+    ("part, alone",): 0.001,
+    ("idea, standing out", "idea, complete"): 0.012,
+    ("idea, alone",): 0.012,
+    ("zones",): 0.001,
 }
-LOWERING = {"crowding", "missing_keywords", "missing_numbers", "length"}  # all other evidence can only raise
 
 
 class Example(NamedTuple):
+    """A text, with the evidence of its candidates by blend. If it is positive, one of them should pass."""
+
     submission: int
-    evidence: dict[str, float]
+    evidence: list[tuple[str, dict[str, float]]]
     positive: bool
     sets_threshold: bool = False
+
+    def only(self, *prefixes: str) -> "Example":
+        return self._replace(evidence=[pair for pair in self.evidence if pair[0].startswith(prefixes)])
 
 
 def split(text: str) -> list[str]:
     return [text[start:end] for start, end in sentences(text)]
 
 
-def pairs(snapshot, text: str, source: str | None):
-    """The evidence against the source, or against the nearest documents: as a check and as a comparison."""
-    checker = Checker(snapshot, blends={})
-    ours = checker.read(Record(abstract=text))
+def wording_example(checker: Checker, number: int, text: str, source: str | None) -> Example:
+    """Against the source, or against the nearest documents: as in a check, and as in a comparison."""
+    ours, evidence = checker.read(Record(abstract=text)), []
     near = checker.stored_near(ours)
     for place, overlap in enumerate(overlaps(ours.wording, [other.wording for other in near])):
         if near[place].record.id == source if source else place < NEAREST:
-            yield from (overlap.evidence | overlaps(ours.wording, [near[place].wording])[0].evidence).items()
+            evidence += (overlap.evidence | overlaps(ours.wording, [near[place].wording])[0].evidence).items()
+    return Example(number, evidence, bool(source))
 
 
-def idea_examples(snapshot, submissions: list[dict]) -> dict[str, list[Example]]:
-    """The paper that a `same-title` text was written for is not given, so its nearest document stands in."""
-    checker, examples = Checker(snapshot), defaultdict(list)
-    for number, given in enumerate(submissions):
-        if given["kind"] not in ("same-title", "new-paper"):
-            continue
-        submission, positive = (
-            checker.submit(Record(abstract=given["abstract"])),
-            given["kind"] == "same-title",
-        )
-        findings = checker.findings(
-            submission, checker.stored_near(submission.text), checker.stored_alike(submission)
-        )
-        for finding in findings[:1] if positive else findings:
-            [alone] = overlaps(finding.ours.wording, [finding.theirs.wording])
-            for name, evidence in (
-                finding.idea_evidence | replace(finding, overlap=alone).idea_evidence
-            ).items():
-                examples[name].append(Example(number, evidence, positive, sets_threshold=not positive))
-    return examples
-
-
-def wording_examples(snapshot, submissions: list[dict]) -> dict[str, list[Example]]:
+def wording_examples(checker: Checker, submissions: list[dict]):
     """Each submission as it is and cut short, and a few sentences of each rewrite put into a new paper."""
-    chance, examples = random.Random(0), defaultdict(list)
+    chance = random.Random(0)
     hosts = [split(each["abstract"]) for each in submissions if each["kind"] == "new-paper"]
     for number, submission in enumerate(submissions):
         text, source = submission["abstract"], submission["source"]
-        for name, evidence in pairs(snapshot, text, source):
-            if name.startswith("whole") or not source:
-                examples[name].append(Example(number, evidence, bool(source), sets_threshold=not source))
+        whole = wording_example(checker, number, text, source)
+        yield whole.only("whole") if source else whole._replace(sets_threshold=True)
         if submission["kind"] == "human-summary":  # a few of its sentences may owe nothing to the source
             continue
         start = chance.randrange(max(1, len(split(text)) - 2))
         excerpt = split(text)[start : start + chance.choice((2, 3))]
-        for name, evidence in pairs(snapshot, " ".join(excerpt), source):
-            if name.startswith("whole") or not source:
-                examples[name].append(Example(number, evidence, bool(source)))
+        short = wording_example(checker, number, " ".join(excerpt), source)
+        yield short.only("whole") if source else short
         if source:
             host = chance.choice(hosts)
-            for name, evidence in pairs(snapshot, " ".join(host[:2] + excerpt + host[2:]), source):
-                if name.startswith("part"):
-                    examples[name].append(Example(number, evidence, True))
-    return examples
+            yield wording_example(checker, number, " ".join(host[:2] + excerpt + host[2:]), source).only(
+                "part"
+            )
 
 
-def logistic(examples: list[Example]) -> Blend:
-    """With each weight's sign fixed, so that more evidence never lowers a score."""
-    names = list(examples[0].evidence)
-    values = np.array([[each.evidence[name] for name in names] for each in examples])
-    centre, scale = values.mean(0), values.std(0) + 1e-9
-    x = np.column_stack([(values - centre) / scale, np.ones(len(values))])
-    y = np.array([each.positive for each in examples])
+def idea_examples(checker: Checker, submissions: list[dict]):
+    """The data does not say which paper a `same-title` text was written for: any candidate may be it."""
+    for number, given in enumerate(submissions):
+        if given["kind"] in ("same-title", "new-paper"):
+            submission, evidence = checker.submit(Record(abstract=given["abstract"])), []
+            near, alike = checker.stored_near(submission.text), checker.stored_alike(submission)
+            for finding in checker.findings(submission, near, alike):
+                alone = replace(finding, overlap=replace(finding.overlap, rivals=[]))
+                evidence += (finding.idea_evidence | alone.idea_evidence).items()
+            positive = given["kind"] == "same-title"
+            yield Example(number, evidence, positive, sets_threshold=not positive)
+
+
+def all_examples(snapshot, submissions: list[dict]) -> list[Example]:
+    checker = Checker(snapshot)
+    return [*wording_examples(checker, submissions), *idea_examples(checker, submissions)]
+
+
+def logistic(examples: list[Example]) -> dict[str, Blend]:
+    """Regression on each example's best margin. Signs are fixed, so more evidence never lowers a score."""
+    rows, owners = defaultdict(list), defaultdict(list)
+    for owner, example in enumerate(examples):
+        for name, evidence in example.evidence:
+            rows[name].append(evidence)
+            owners[name].append(owner)
+    values = [np.array([[*row.values()] for row in each]) for each in rows.values()]
+    centres, scales = [each.mean(0) for each in values], [each.std(0) + 1e-9 for each in values]
+    blocks = [np.c_[(v - c) / s, np.ones(len(v))] for v, c, s in zip(values, centres, scales, strict=True)]
+    x, owner = block_diag(*blocks), np.concatenate([*owners.values()])
+    y = np.array([example.positive for example in examples])
+    features = [feature for each in rows.values() for feature in [*each[0], ""]]
+    signs = np.array([-1 if feature.startswith(LOWERING) else int(bool(feature)) for feature in features])
 
     def loss(w):
-        z, penalised = x @ w, np.append(w[:-1], 0)
+        raised, penalised = np.exp(np.clip(SHARPNESS * (x @ w), -600, 600)), w * abs(signs)
+        total = np.bincount(owner, raised)
+        z = np.log(total) / SHARPNESS
         cost = np.logaddexp(0, z).sum() - z @ y + PENALTY / 2 * penalised @ penalised
-        return cost, x.T @ (expit(z) - y) + PENALTY * penalised
+        return cost, x.T @ (((expit(z) - y) / total)[owner] * raised) + PENALTY * penalised
 
-    bounds = [(None, 0) if name in LOWERING else (0, None) for name in names] + [(None, None)]
-    weights = minimize(loss, np.zeros(x.shape[1]), jac=True, bounds=bounds).x[:-1] / scale
-    return Blend(
-        0, {name: round(float(w), 3) for name, w in zip(names, weights, strict=True) if abs(w) > 1e-3}
-    )
-
-
-def at_rate(blend: Blend, examples: list[Example], alarms: float) -> Blend:
-    """Moved so that this many innocent submissions pass."""
-    gravest = defaultdict(lambda: -np.inf)
-    for each in examples:
-        if each.sets_threshold:
-            gravest[each.submission] = max(gravest[each.submission], blend.margin(each.evidence))
-    margins = sorted(gravest.values(), reverse=True)
-    return Blend(-round(float(np.interp(alarms - 0.5, range(len(margins)), margins)), 3), blend.weights)
+    bounds = [{-1: (-5, 0), 0: (None, None), 1: (0, 5)}[sign] for sign in signs]
+    fitted = minimize(loss, np.where(signs, 0.3 * signs, -4.0), jac=True, bounds=bounds).x
+    parts, blends = np.split(fitted, np.cumsum([block.shape[1] for block in blocks])[:-1]), {}
+    for (name, each), part, centre, scale in zip(rows.items(), parts, centres, scales, strict=True):
+        weights = np.where(abs(part[:-1]) > 0.01, part[:-1] / scale, 0).round(3)
+        kept = {feature: weight for feature, weight in zip(each[0], weights.tolist(), strict=True) if weight}
+        blends[name] = Blend(float(part[-1] - weights @ centre), kept)
+    return blends
 
 
-def all_examples(snapshot, submissions: list[dict]) -> dict[str, list[Example]]:
-    return wording_examples(snapshot, submissions) | idea_examples(snapshot, submissions)
-
-
-def fit(examples: dict[str, list[Example]], submissions: list[dict], used: set[int]) -> dict[str, Blend]:
-    innocent = [submissions[number]["kind"] for number in used if not submissions[number]["source"]]
+def fit(examples: list[Example]) -> dict[str, Blend]:
     blends = {}
-    for name, rate in ALARMS.items():
-        chosen = [each for each in examples[name] if each.submission in used]
-        count = len(innocent) if name.startswith(("whole", "part")) else innocent.count("new-paper")
-        blends[name] = at_rate(logistic(chosen), chosen, rate * count)
+    for names, rate in ALARMS.items():
+        chosen = [each for example in examples if (each := example.only(*names)).evidence]
+        fitted = logistic(chosen)
+        margins = [
+            max(fitted[n].margin(e) for n, e in each.evidence) for each in chosen if each.sets_threshold
+        ]
+        tried = ("whole",) if names[0].startswith(("whole", "part")) else ("zones",)
+        innocent = sum(each.sets_threshold and bool(each.only(*tried).evidence) for each in examples)
+        threshold = np.interp(rate * innocent - 0.5, range(len(margins)), sorted(margins, reverse=True))
+        blends |= {n: Blend(round(float(b.intercept - threshold), 3), b.weights) for n, b in fitted.items()}
     return blends
 
 
@@ -160,12 +163,13 @@ def reuse_collection(data: Path):
         yield collection
 
 
+def save(blends: dict[str, Blend]) -> None:
+    BLENDS.write_text(json.dumps({name: asdict(blend) for name, blend in blends.items()}, indent=2) + "\n")
+
+
 def blends(data: Path) -> None:
-    submissions = records(data / "reuse/submissions.jsonl.gz")
     with reuse_collection(data) as collection:
-        examples = all_examples(collection.snapshot, submissions)
-    fitted = fit(examples, submissions, set(range(len(submissions))))
-    BLENDS.write_text(json.dumps({name: asdict(blend) for name, blend in fitted.items()}, indent=2) + "\n")
+        save(fit(all_examples(collection.snapshot, records(data / "reuse/submissions.jsonl.gz"))))
 
 
 if __name__ == "__main__":

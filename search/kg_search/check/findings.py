@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from kg_indexing.records import Record
 from kg_search.annotations import Passage
 from kg_search.check.authors import shared_authors
 from kg_search.check.blends import Blend, to_score
-from kg_search.check.evidence import Evidence
+from kg_search.check.evidence import Evidence, crowding
+from kg_search.check.key_terms import key_term_evidence
 from kg_search.check.results import REUSED, VERDICTS, AlignedPassage, Match, Paper, Verdict
 from kg_search.check.reuse import UNRELATED, Overlap
 from kg_search.check.wording import Sentence, Wording
 from kg_search.ideas import Idea
 
-TOPIC = ("cosine", "crowding", "words", "pairs", "missing_keywords")
-"""The evidence of wording that also speaks of the idea."""
+CROWDED = ("source_length", "own_phrases", "own_loose_phrases")
+"""The evidence that tells whether a source stands out from the others on its topic."""
 
 
 class Text(NamedTuple):
@@ -38,17 +40,24 @@ class Finding:
     overlap: Overlap
     idea: Idea
 
-    @property
+    @cached_property
     def idea_evidence(self) -> dict[str, Evidence]:
-        """By blend. The zones can decide by themselves, so two texts need no word in common."""
-        whole = self.overlap.evidence.get(f"whole, {self.overlap.setting}")
-        if whole is None:
+        """By blend. The zones can decide by themselves, so two texts need no word in common.
+
+        Among rivals a source may stand out from them, or have all the key terms, however many others do.
+        """
+        ours, theirs, rivals = self.ours.wording, self.theirs.wording, self.overlap.rivals
+        if ours.too_short or theirs.too_short:
             return {}
         context, contribution = self.idea.zones.context or 0, self.idea.zones.contribution or 0
-        zones = {"context": context, "contribution": contribution, "unzoned": self.idea.unzoned}
-        return {
-            f"idea, {self.overlap.setting}": {name: whole[name] for name in TOPIC} | zones,
-            "zones": {"lesser_zone": min(context, contribution)},
+        found = key_term_evidence(ours, theirs, rivals)
+        found |= {"context": context, "contribution": contribution, "perimeter": self.idea.perimeter}
+        zones = {"zones": {"lesser_zone": min(context, contribution)}}
+        if not rivals:
+            return zones | {"idea, alone": found}
+        return zones | {
+            "idea, standing out": found | {"crowding": crowding(ours, rivals)},
+            "idea, complete": {name: value for name, value in found.items() if name not in CROWDED},
         }
 
     def verdict(self, blends: Mapping[str, Blend]) -> Verdict:

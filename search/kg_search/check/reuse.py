@@ -21,8 +21,8 @@ UNRELATED = -20.0
 @dataclass(frozen=True)
 class Overlap:
     alignments: list[Alignment]
-    setting: str
-    """Whether it was judged "among rivals" or "alone". Each has its own blends."""
+    rivals: list[Wording]
+    """The other documents on the topic. With none it is judged "alone", by other blends."""
     evidence: dict[str, Evidence]
     """By the name of the blend that weighs it."""
     copied_information: float
@@ -62,7 +62,7 @@ def _overlap(ours: Wording, theirs: Wording, rivals: list[Wording]) -> Overlap:
             found[f"part, {setting}"] = evidence(our_part, their_part, close, rivals)
     copies = [one for one in alignments if one.verbatim]
     long_enough = sum(len(one.ours.runs & one.theirs.runs) for one in copies) >= COPIED_RUNS
-    return Overlap(alignments, setting, found, information(ours, copies) if long_enough else 0)
+    return Overlap(alignments, rivals, found, information(ours, copies) if long_enough else 0)
 
 
 def _one_version_each(texts: Sequence[Wording]) -> list[Wording]:

@@ -1,0 +1,128 @@
+"""The check over HTTP and on the command line, and its report."""
+
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import html
+from support import SAMPLE_RECORDS, run
+
+from kg_search.idea_evidence import Edge, Node, Perimeters
+from kgserver import Collection
+from kgserver.report.drawing import MOST_CONCEPTS, draw
+from kgserver.report.page import report
+
+COPY, REWORDING, SAME_IDEA = (SAMPLE_RECORDS[f"sample-{number}"] for number in (57, 58, 60))
+MATCH = {"id", "title", "verdict", "reuse", "similarity", "perimeter", "zones", "passages", "shared_authors"}
+
+
+def test_check_and_compare_need_no_token(server):
+    reply = server.reader.post("/api/check", json=COPY | {"limit": 2})
+    assert reply.headers["cache-control"] == "no-store"
+    verdict, matches = reply.json()["verdict"], reply.json()["matches"]
+    assert (verdict, len(matches), matches[0]["id"]) == ("copied", 2, "sample-03")
+    assert matches[0].keys() >= MATCH
+    assert matches[0]["zones"].keys() == {"context", "contribution", "application_domain"}
+    match = server.reader.post("/api/compare", json={"a": REWORDING, "b": SAMPLE_RECORDS["sample-11"]}).json()
+    assert (match["id"], match["verdict"]) == ("sample-11", "reworded")
+
+
+def test_options_over_http(server):
+    checked = server.reader.post("/api/check?limit=1", json=COPY | {"exclude": {"ids": ["sample-03"]}}).json()
+    assert (checked["verdict"], len(checked["matches"])) == ("clear", 1)
+    match = server.reader.post("/api/check", json=SAME_IDEA | {"zone_weights": [1, 0, 0]}).json()["matches"][
+        0
+    ]
+    assert match["similarity"] == pytest.approx(match["zones"]["context"], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "body", [{}, COPY | {"limit": 0}, COPY | {"exclude": {"id": "x"}}, COPY | {"exclude": {"after": 10**30}}]
+)
+def test_bad_bodies_are_refused(server, body):
+    reply = server.reader.post("/api/check", json=body)
+    assert reply.status_code in (400, 422)
+    assert reply.headers["content-type"] == "application/problem+json"
+
+
+def test_a_batch_as_csv_is_inert_and_gravest_first(server):
+    records = [{"title": "=1+1"}, SAME_IDEA, COPY]
+    reply = server.reader.post("/api/check/batch?format=csv", json={"records": records})
+    rows = [(row["submission"], row["verdict"]) for row in csv.DictReader(io.StringIO(reply.text))]
+    assert rows == [("sample-57", "copied"), ("sample-60", "same_idea"), ("#1", "inconclusive")]
+    assert '"\'=1+1"' in reply.text
+    assert server.reader.post("/api/check/batch", json={"records": []}).json() == []
+
+
+def test_duplicates_need_the_token(server):
+    assert server.reader.get("/api/duplicates").status_code == 401
+    assert "sample-58" in server.writer.get("/api/duplicates?format=html").text
+
+
+def test_a_served_folder_gives_the_same_results(server, sample):
+    with Collection(server.folder) as remote:
+        ours, theirs = (each.check(REWORDING).matches[0] for each in (remote, sample))
+        assert (ours.passages, ours.reuse, ours.perimeters) == (
+            theirs.passages,
+            theirs.reuse,
+            theirs.perimeters,
+        )
+        assert remote.check_batch([COPY, "Too short."])[0].verdict == "copied"
+
+
+def test_the_command_exits_with_the_gravest_verdict(server, tmp_path):
+    batch, page = tmp_path / "batch.jsonl", tmp_path / "report.html"
+    batch.write_text("\n".join(map(json.dumps, [SAME_IDEA, REWORDING])))
+    done = run(server.folder, "check", batch, "--csv", "--report", page)
+    assert (done.returncode, [row["verdict"] for row in csv.DictReader(io.StringIO(done.stdout))]) == (
+        5,
+        ["reworded", "same_idea"],
+    )
+    assert len(html.fromstring(page.read_bytes()).findall(".//article")) == 2
+
+    done = run(server.folder, "check", COPY["abstract"], "--exclude-id", "sample-57")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (6, "Verdict: copied")
+    assert "Beside sample-03" in done.stdout
+    done = run(server.folder, "check", "Too short.", "--against", COPY["abstract"], "--json")
+    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (3, "inconclusive")
+    assert run(server.folder, "check", tmp_path / "missing.ris").returncode == 1
+    assert run(server.folder, "check").returncode == 2
+
+
+def test_the_report_shows_both_texts_whole_and_loads_nothing(sample):
+    text = f"<script>alert(1)</script> & co. {REWORDING['abstract']}"
+    page = html.fromstring(report(sample.check(REWORDING | {"title": "<img src=x>", "abstract": text})))
+    assert not page.xpath("//script | //img | //link | //*[@src or @href]")
+    numbers = [[mark.text for mark in side.iter("sup")] for side in page.find_class("text")]
+    assert numbers[0] == numbers[1] == list("12345")
+    for number in list(page.iter("sup")):
+        number.drop_tree()
+    assert [side.text_content() for side in page.find_class("text")] == [
+        text,
+        SAMPLE_RECORDS["sample-11"]["abstract"],
+    ]
+    assert page.xpath("//table[@class='zones']/tr/th/text()") == [
+        "Context",
+        "Contribution",
+        "Application domain",
+    ]
+    assert page.find_class("stated")
+    assert page.find_class("implied")
+
+
+@given(
+    st.integers(1, 70),
+    st.lists(st.tuples(st.integers(0, 69), st.integers(0, 69), st.booleans()), max_size=150),
+)
+def test_any_perimeters_are_drawn_without_overlap(size, links):
+    nodes = [
+        Node(str(n), "long label " * (n % 9), None, "stated" if n % 3 else "implied", None)
+        for n in range(size)
+    ]
+    edges = [Edge(str(a), str(b), "uses" if other else None) for a, b, other in links if b < a < size]
+    drawing = draw(Perimeters(nodes, edges))
+    assert len({point.y for point in drawing.points}) == min(size, MOST_CONCEPTS) == size - drawing.left_out
+    assert all(point.x < drawing.width and point.y < drawing.height for point in drawing.points)
