@@ -1,14 +1,31 @@
 """Searching."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-from kg_search.ranking.ranker import Mode
+from fastapi import APIRouter, Query
+
+from kg_search.ranking.candidates import Mode
 from kg_search.ranking.results import Results
+from kg_search.ranking.search import MOST_HITS, Sort
 from kgserver.http.dependencies import Served
 
 router = APIRouter(prefix="/api", tags=["search"])
 
 
 @router.get("/search")
-def search(collection: Served, q: str, limit: int = 10, offset: int = 0, mode: Mode = "hybrid") -> Results:
-    return collection.search(q, limit, offset, mode)
+def search(
+    collection: Served,
+    q: Annotated[str, Query(description="Any text; phrases, AND, OR, NOT and fields are understood.")] = "",
+    limit: Annotated[int, Query(ge=0, le=MOST_HITS)] = 10,
+    offset: Annotated[int, Query(ge=0)] = 0,
+    mode: Mode = "hybrid",
+    sort: Sort = "relevance",
+    like: Annotated[str | None, Query(description="The id of a document to find more of.")] = None,
+    meanings: Annotated[list[str] | None, Query(description="IRIs to choose for ambiguous terms.")] = None,
+    facets: bool = True,
+    explain: Annotated[bool, Query(description="Give snippets, concept matches and spelling.")] = True,
+) -> Results:
+    """The documents that match, each with the reasons for its place."""
+    return collection.search(
+        q, limit, offset, mode, sort=sort, like=like, meanings=meanings or (), facets=facets, explain=explain
+    )

@@ -1,6 +1,7 @@
 """The index in a folder, on tantivy."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from tantivy import Filter, Occur, TextAnalyzerBuilder, Tokenizer
 
 from kg_indexing.files import replace_file
 from kg_indexing.index.entries import Entry
+from kg_indexing.index.forward import Forward, ForwardLog
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Phrase, Query, Terms
 from kg_indexing.languages import grammar
 from kg_indexing.records import Record
@@ -25,6 +27,7 @@ def _analyzers(language: str) -> dict[str, tantivy.TextAnalyzer]:
     stemmer = Filter.stemmer(grammar(language).name)
     return {
         "words": lowered().filter(stemmer).filter(Filter.ascii_fold()).build(),
+        "spelling": lowered().build(),
         "names": lowered().filter(Filter.ascii_fold()).build(),
         "terms": TextAnalyzerBuilder(Tokenizer.whitespace()).build(),
     }
@@ -34,7 +37,8 @@ def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_integer_field("number", indexed=True, fast=True)
     builder.add_integer_field("year", indexed=True, fast=True)
-    builder.add_text_field("id", tokenizer_name="raw", index_option="basic")
+    for field in ("id", "author_name", "venue_name"):
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("record", stored=True)
     for field in ("title", "text"):
         builder.add_text_field(field, tokenizer_name="words")
@@ -48,7 +52,10 @@ def _schema() -> tantivy.Schema:
 class Searcher:
     """The index as it stood at one commit."""
 
-    def __init__(self, index: tantivy.Index, analyzers: dict[str, tantivy.TextAnalyzer]) -> None:
+    def __init__(
+        self, index: tantivy.Index, analyzers: dict[str, tantivy.TextAnalyzer], forward: Forward
+    ) -> None:
+        self.forward = forward
         self._searcher, self._schema, self._analyzers = index.searcher(), index.schema, analyzers
 
     def words(self, text: str, field: str = "text") -> list[str]:
@@ -60,8 +67,17 @@ class Searcher:
         return self._searcher.doc_freq(field, term)
 
     def count(self, query: Query) -> int:
-        count: int = self._searcher.search(self._compile(query), 1).count  # type: ignore[attr-defined]
+        unscored = self._searcher.search(self._compile(query), 1, order_by_field="number")
+        count: int = unscored.count  # type: ignore[attr-defined]
         return count
+
+    def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
+        """The terms that most of the matching documents have in a field, and how many have each."""
+        compiled = self._compile(query)
+        if field != "year":
+            return [pair for pair in self._searcher.terms_with_prefix(field, "", compiled, limit) if pair[1]]
+        years = self._searcher.aggregate(compiled, {field: {"terms": {"field": field, "size": limit}}})
+        return [(str(int(bucket["key"])), bucket["doc_count"]) for bucket in years[field]["buckets"]]
 
     def search(self, query: Query, limit: int) -> Hits:
         hits = self._hits(query, limit)
@@ -85,9 +101,8 @@ class Searcher:
     def _compile(self, query: Query) -> tantivy.Query:
         make, schema = tantivy.Query, self._schema
         match query:
-            case Terms(field, weights):
-                terms = ((make.term_query(schema, field, t, "freq"), w) for t, w in weights.items())
-                return make.boolean_query([(Occur.Should, make.boost_query(t, w)) for t, w in terms])
+            case Terms():
+                return self._either([query])
             case Phrase(field, words) if len(words) > 1:
                 return make.phrase_query(schema, field, list(words))
             case Phrase(field, words):
@@ -101,12 +116,24 @@ class Searcher:
                 return make.const_score_query(span, 0)
         return self._boolean(query)
 
+    def _either(self, queries: Sequence[Query]) -> tantivy.Query:
+        """As one flat union, in which tantivy can skip the documents that cannot score enough."""
+        make, members = tantivy.Query, []
+        for query in queries:
+            if isinstance(query, Terms):
+                for term, weight in query.weights.items():
+                    members.append(
+                        make.boost_query(make.term_query(self._schema, query.field, term, "freq"), weight)
+                    )
+            else:
+                members.append(self._compile(query))
+        return make.boolean_query([(Occur.Should, member) for member in members])
+
     def _boolean(self, query: Boolean) -> tantivy.Query:
         make = tantivy.Query
         clauses = [(Occur.Must, self._compile(each)) for each in query.must]
         if query.should:
-            either = make.boolean_query([(Occur.Should, self._compile(each)) for each in query.should])
-            clauses.append((Occur.Should if query.must else Occur.Must, either))
+            clauses.append((Occur.Should if query.must else Occur.Must, self._either(query.should)))
         filters = [self._compile(each) for each in query.filter] or ([] if clauses else [make.all_query()])
         clauses += [(Occur.Must, make.const_score_query(each, 0)) for each in filters]
         clauses += [(Occur.MustNot, self._compile(each)) for each in query.must_not]
@@ -118,7 +145,8 @@ class Index:
         folder.mkdir(parents=True, exist_ok=True)
         self._mark = folder / "revision"
         known = self._mark.exists() and tantivy.Index.exists(str(folder))
-        self.revision = int(self._mark.read_text()) if known else None
+        revision, *seal = map(int, self._mark.read_text().split() if known else (0, 0, 0))
+        self.revision = revision if known else None
         """The store's revision at the last commit."""
         self._index = tantivy.Index(_schema(), str(folder))
         self._index.config_reader("manual")
@@ -126,11 +154,15 @@ class Index:
         for name, analyzer in self._analyzers.items():
             self._index.register_tokenizer(name, analyzer)
         self._writer: tantivy.IndexWriter | None = None
+        split, stem = (self._analyzers[name].analyze for name in ("spelling", "words"))
+        self._log = ForwardLog(folder / "forward", seal, split, stem)
+        self._sealed = self._log.seal
 
-    def write(self, stale: Iterable[int], entries: Iterable[Entry]) -> None:
+    def write(self, stale: Sequence[int], entries: Iterable[Entry]) -> None:
         """Remove some documents and add others. Searchers see it after `commit`."""
         self._writer = self._writer or self._index.writer(WRITER_BYTES, 1)
-        schema = self._index.schema
+        schema, entries = self._index.schema, list(entries)
+        self._log.write(stale, entries)
         for number in stale:
             self._writer.delete_documents_by_query(tantivy.Query.term_query(schema, "number", number))
         for entry in entries:
@@ -140,16 +172,22 @@ class Index:
     def commit(self, revision: int) -> None:
         if self._writer:
             self._writer.commit()
-        if revision != self.revision:
-            replace_file(self._mark, str(revision).encode())
-            self.revision = revision
+        if (revision, self._log.seal) != (self.revision, self._sealed):
+            self._note(revision)
+
+    def _note(self, revision: int) -> None:
+        replace_file(self._mark, " ".join(map(str, (revision, *self._log.seal))).encode())
+        self.revision, self._sealed = revision, self._log.seal
 
     def searcher(self) -> Searcher:
         self._index.reload()
-        return Searcher(self._index, self._analyzers)
+        return Searcher(self._index, self._analyzers, self._log.forward)
 
     def close(self) -> None:
         """What was not committed is dropped."""
         writer, self._writer = self._writer, None
         if writer:
             writer.wait_merging_threads()
+            with suppress(OSError):  # a file that does not fit its seal is rebuilt
+                if self.revision and self._sealed == self._log.seal and self._log.compact():
+                    self._note(self.revision)

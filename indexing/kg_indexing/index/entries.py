@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from typing import TypedDict
 
 from kg_indexing.documents import Document
+from kg_indexing.records import Record
 from kg_indexing.text import clean
 from kg_ontologies.ontology import Ontology
+
+LONGEST_NAME = 300
+_QUOTES = str.maketrans('"“”„', "''''")
 
 
 class Entry(TypedDict):
@@ -18,6 +22,9 @@ class Entry(TypedDict):
     """Title, abstract and keywords, cleaned."""
     author: list[str]
     venue: list[str]
+    author_name: list[str]
+    """Each name whole, as `exact` gives it."""
+    venue_name: list[str]
     year: list[int]
     concept: str
     """A `concept_term` for each mention and each given subject."""
@@ -30,6 +37,15 @@ def concept_term(ontology: str, concept: int) -> str:
     return f"{ontology}:{concept}"
 
 
+def cleaned_texts(record: Record) -> list[str]:
+    return [clean(text).text for text in record.texts]
+
+
+def exact(name: str) -> str:
+    """A name as one term, which a query can put between quotes."""
+    return " ".join(name[:LONGEST_NAME].translate(_QUOTES).split())
+
+
 class EntryWriter:
     def __init__(self, ontologies: Mapping[str, Ontology]) -> None:
         self._ontologies = ontologies
@@ -37,7 +53,7 @@ class EntryWriter:
 
     def entry(self, document: Document) -> Entry:
         record = document.record
-        title, abstract, keywords = (clean(text).text for text in record.texts)
+        title, abstract, keywords = cleaned_texts(record)
         stated, under, implied = [], [], []
         for name, annotation in document.annotations.items():
             counted = [concept for concept, spans in annotation.mentions for _ in spans]
@@ -53,6 +69,8 @@ class EntryWriter:
             text=f"{title}\n{abstract}\n{keywords}",
             author=[author.name for author in record.authors],
             venue=[record.venue] if record.venue else [],
+            author_name=list(dict.fromkeys(exact(author.name) for author in record.authors)),
+            venue_name=[exact(record.venue)] if record.venue else [],
             year=[] if record.year is None else [record.year],
             concept=" ".join(stated),
             under=" ".join(under),

@@ -1,5 +1,7 @@
 """A sentence encoder on ONNX Runtime: the mean of a transformer's token vectors, at length 1."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
@@ -19,18 +21,40 @@ class Encoder:
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(model.network, options, ["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(str(model.tokenizer))
-            self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(MOST_TOKENS)
+            tokenizer = Tokenizer.from_file(model.tokenizer)
+            tokenizer.padding = tokenizer.truncation = None
+            self._tokenizer = tokenizer.compile()
             self._inputs = [each.name for each in self._session.get_inputs()]
-            self.dimensions = len(self.encode("a"))
+            bare, framed = self._ids("a"), self._tokenizer.encode("a").ids
+            self._opening = framed[: framed.index(bare[0])]
+            self._closing = framed[len(self._opening) + len(bare) :]
+            self.dimensions: int = len(self.encode("a"))
+            self.fingerprint = model.fingerprint()
         except Exception as error:  # both libraries raise bare Exceptions
             raise UnavailableError(f"{model.network} cannot be run as a sentence encoder ({error})") from None
 
     def encode(self, text: str) -> Floats:
         """One text at a time: in a quantised model, a vector would depend on the rest of its batch."""
-        ids = np.array([self._tokenizer.encode(text[:MOST_CHARACTERS]).ids or [0]], np.int64)
-        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        vector = tokens.reshape(-1, tokens.shape[-1]).sum(axis=0)
+        ids = self._ids(text)
+        return self._pooled(ids, [1.0] * len(ids), 1.0)
+
+    def encode_weighted(self, words: Sequence[str], weights: Sequence[float]) -> Floats:
+        """The words are read together, and each counts in the mean by its weight."""
+        pieces = [self._ids(word) for word in words[:MOST_TOKENS]]
+        spread = [weight for piece, weight in zip(pieces, weights, strict=False) for _ in piece]
+        return self._pooled([id for piece in pieces for id in piece], spread, 0.0)
+
+    def _ids(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text[:MOST_CHARACTERS], add_special_tokens=False).ids
+
+    def _pooled(self, ids: list[int], weights: list[float], frame: float) -> Floats:
+        """`frame` is the weight of the tokens that open and close a text."""
+        room = MOST_TOKENS - len(self._opening) - len(self._closing)
+        row = np.array([self._opening + ids[:room] + self._closing], np.int64)
+        if not row.size:
+            return np.zeros(self.dimensions, np.float32)
+        given = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        shares = [frame] * len(self._opening) + weights[:room] + [frame] * len(self._closing)
+        vector = np.array(shares, np.float32) @ tokens
         return np.asarray(vector / max(np.linalg.norm(vector), 1e-9), np.float32)

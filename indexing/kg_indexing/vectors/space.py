@@ -1,2 +1,97 @@
-class Space:
-    pass
+"""An encoder with the vectors that it has made, and how they follow the documents."""
+
+import logging
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from kg_indexing.index.entries import cleaned_texts
+from kg_indexing.progress import Progress
+from kg_indexing.snapshot import Snapshot
+from kg_indexing.vectors.model import Model, fetch_model, local_model
+from kg_indexing.vectors.table import Table
+from kg_ontologies.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from kg_indexing.vectors.encoder import Encoder
+
+BATCH = 32
+STAGE = "Sentence vectors"
+
+log = logging.getLogger(__name__)
+
+
+class Space(NamedTuple):
+    encoder: "Encoder"
+    table: Table
+
+
+class Embeddings:
+    """Only `follow` uses the network. With no model, it says so once and does nothing."""
+
+    def __init__(self, model: str, folder: Path) -> None:
+        self._model, self._folder = model, folder
+        self._space: Space | None = None
+        self._sought = self._fetched = model.lower() == "none"
+        self._fetching = False
+        self._opening, self._following = Lock(), Lock()
+
+    @property
+    def space(self) -> Space | None:
+        with self._opening:
+            if not self._sought:
+                self._open(local_model)
+                self._sought = True
+        return self._space
+
+    def pending(self, snapshot: Snapshot) -> int:
+        if space := self.space:
+            return len(space.table.missing(snapshot.digests))
+        return snapshot.size if self._fetching else 0
+
+    def follow(self, current: Callable[[], Snapshot], progress: Progress) -> None:
+        """Make the missing vectors. Each batch is kept, so `progress` may raise to stop."""
+        while not self._following.acquire(timeout=0.2):
+            progress(STAGE, 0, self.pending(current()))
+        try:
+            if not self.space and not self._fetched:
+                self._fetching = True
+                self._open(fetch_model)
+            if self._space:
+                _encode_missing(self._space, current(), progress)
+        finally:
+            self._fetching = False
+            self._following.release()
+
+    def _open(self, find: Callable[[str], Model | None]) -> None:
+        try:
+            if model := find(self._model):
+                from kg_indexing.vectors.encoder import Encoder
+
+                encoder = Encoder(model)
+                table = Table(self._folder / "vectors.bin", encoder.dimensions, encoder.fingerprint)
+                self._space = Space(encoder, table)
+        except UnavailableError as error:
+            self._fetched = True
+            log.warning(
+                "%s. Search works on words and concepts alone. Give --embedding-model the folder of a"
+                " model, or none to do without.",
+                error,
+            )
+
+
+def _encode_missing(space: Space, snapshot: Snapshot, progress: Progress) -> None:
+    space.table.prune(snapshot.digests)
+    missing = space.table.missing(snapshot.digests)
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        for done in range(0, len(missing), BATCH):
+            progress(STAGE, done, len(missing))
+            numbers = missing[done : done + BATCH]
+            texts = ["\n".join(cleaned_texts(record)) for record in snapshot.records(numbers)]
+            vectors = np.array(list(threads.map(space.encoder.encode, texts)))
+            space.table.put(numbers, snapshot.digests[numbers], vectors)

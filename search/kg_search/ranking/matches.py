@@ -7,7 +7,7 @@ import numpy as np
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.hierarchy import path_up
-from kg_search.ranking.concepts import IMPLIED, measure
+from kg_search.ranking.concepts import GIVEN, IMPLIED, measure
 from kg_search.ranking.reading import Named
 from kg_search.ranking.results import ConceptMatch
 
@@ -37,10 +37,7 @@ def _matches(theme: Theme, wanted: list[int], number: int) -> Iterator[ConceptMa
     ontology, numbers = theme.ontology, np.array([number], np.int32)
     weighted = theme.weighted(numbers)
     weights = dict(zip(weighted.concepts.values.tolist(), weighted.weights.tolist(), strict=True))
-    least = min(weights.values(), default=1.0)
-    weights = (
-        dict.fromkeys(theme.subjects(numbers).values.tolist(), max(weights.values(), default=1.0)) | weights
-    )
+    weights = dict.fromkeys(theme.subjects(numbers).values.tolist(), GIVEN) | weights
     held = sorted(weights, key=lambda concept: -weights[concept])
     above = {concept: set(ontology.ancestors.row(concept).tolist()) for concept in held}
     implied = theme.implied(numbers).values.tolist()
@@ -61,7 +58,7 @@ def _matches(theme: Theme, wanted: list[int], number: int) -> Iterator[ConceptMa
         if narrower or query in weights:
             continue
         if query in implied:
-            yield match([query], "implied", "implied by the concepts that it links", IMPLIED * least)
+            yield match([query], "implied", "implied by the concepts that it links", IMPLIED)
         elif row.max(initial=0) >= SIMILAR:
             concept = held[row.argmax()]
             common = above[concept] & set(ontology.ancestors.row(query).tolist())

@@ -1,43 +1,123 @@
-"""Ranking."""
+"""One order over all the documents that match, which no page size changes."""
 
-from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from kg_indexing.index.queries import Boolean, Hits, Query, Terms
+from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Query
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
-from kg_ontologies.measures import Measure
+from kg_ontologies.errors import InputError
+from kg_search.ranking.candidates import Candidates, Mode
+from kg_search.ranking.fusion import WEIGHTS
 from kg_search.ranking.reading import Reading, read
 
-Mode: TypeAlias = Literal["hybrid", "concepts", "keywords"]
+CONCEPT_WEIGHTS = {"concepts": 0.5, "graph": 0.5}
+MOST_YEARS = 20_000
 
 
-def matching(reading: Reading, mode: Mode) -> Query:
-    terms = [each.term for each in reading.concepts]
-    should = [Terms("under", dict.fromkeys(terms, 0.5)), Terms("implied", dict.fromkeys(terms, 0.1))]
-    should += [Terms("text", reading.counts)] if mode != "concepts" else []
-    return Boolean(should=should if reading.terms else [], filter=reading.filters)
+class Ranked(NamedTuple):
+    number: int
+    score: float
+    signals: dict[str, float]
 
 
 def rank(
-    snapshot: Snapshot,
-    q: str,
-    limit: int = 10,
-    mode: Mode = "hybrid",
-    space: Space | None = None,
-    meanings: Sequence[str] = (),
+    snapshot: Snapshot, q: str, limit: int = 10, mode: Mode = "hybrid", space: Space | None = None
 ) -> Hits:
     """The best documents' numbers and scores, and nothing else."""
-    reading = read(snapshot, q, meanings, mode != "keywords")
-    numbers, scores = snapshot.index.search(matching(reading, mode), max(limit, 100))
-    scores = scores / max(scores.max(initial=0), 1e-9)
-    for name, theme in snapshot.themes.items():
-        if own := [each.concept for each in reading.concepts if each.ontology == name]:
-            concepts, weighted = np.array(own, np.int32), theme.weighted(numbers)
-            weights = weighted.weights * np.isin(weighted.concepts.values, concepts)
-            scores += 0.2 * np.bincount(weighted.concepts.owners(), weights, len(numbers))
-            scores += 0.1 * Measure(theme.ontology).sets(concepts, weighted.concepts)
-    order = np.lexsort((numbers, -scores))[:limit]
-    return Hits(numbers[order], scores[order])
+    page = Ranking(snapshot, read(snapshot, q, (), mode != "keywords"), mode, space).page(0, limit)
+    numbers, scores = [each.number for each in page], [each.score for each in page]
+    return Hits(np.array(numbers, np.int32), np.array(scores, np.float32))
+
+
+class Ranking:
+    """The pool of candidates comes first, by its fused scores. The rest follow in the index's order."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        reading: Reading,
+        mode: Mode,
+        space: Space | None,
+        weights: Mapping[str, float] = WEIGHTS,
+    ) -> None:
+        if mode not in get_args(Mode):
+            raise InputError(f"There is no mode {mode!r}. Choose one of: {', '.join(get_args(Mode))}.")
+        self._index = snapshot.index
+        candidates = Candidates(snapshot, reading, mode, space)
+        self._numbers, self._parts = np.zeros(0, np.int32), np.zeros((0, 0), np.float32)
+        self._names: list[str] = []
+        if mode != "keywords" and (reading.terms or candidates.concepts):
+            if mode == "concepts" or not reading.terms:
+                weights = CONCEPT_WEIGHTS
+            pool = candidates.pool()
+            signals = pool.fed_back(weights)
+            parts = np.array([weights.get(name, 0) * values for name, values in signals.items()]).T
+            order = np.argsort(-parts.sum(axis=1), kind="stable")
+            self._numbers, self._parts, self._names = pool.numbers[order], parts[order], list(signals)
+        self.matching = candidates.matching
+
+    @cached_property
+    def total(self) -> int:
+        return self._index.count(self.matching)
+
+    def page(self, offset: int, limit: int) -> list[Ranked]:
+        end = offset + limit
+        page = [self._pooled(place) for place in range(len(self._numbers))[offset:end]]
+        if len(page) < limit:
+            page += self._following(
+                self.matching, end - len(self._numbers), max(offset - len(self._numbers), 0)
+            )
+        return page
+
+    def page_by_year(self, offset: int, limit: int, newest: bool) -> list[Ranked]:
+        """The best first within a year, and documents with no year last."""
+        counted = [(int(y), count) for y, count in self._index.counts("year", self.matching, MOST_YEARS)]
+        years: list[tuple[Query, int]] = [
+            (Between("year", y, y), n) for y, n in sorted(counted, reverse=newest)
+        ]
+        years.append(
+            (Boolean(must_not=[Between("year", None, None)]), self.total - sum(n for _, n in counted))
+        )
+        page: list[Ranked] = []
+        for year, count in years:
+            if offset < count and len(page) < limit:
+                end, own = offset + limit - len(page), self._numbers.tolist()
+                inside = self._index.search(Boolean(filter=[OneOf("number", own), year]), len(own)).numbers
+                ranked = list(map(self._pooled, np.flatnonzero(np.isin(own, inside)).tolist()))
+                ranked += self._following(Boolean(must=[self.matching], filter=[year]), end - len(ranked), 0)
+                page += ranked[offset:end]
+            offset = max(offset - count, 0)
+        return page
+
+    def _pooled(self, place: int) -> Ranked:
+        parts = self._parts[place]
+        signals = {name: part for name, part in zip(self._names, parts.tolist(), strict=True) if part}
+        return Ranked(int(self._numbers[place]), float(parts.sum()), signals)
+
+    def _following(self, query: Query, end: int, start: int) -> list[Ranked]:
+        """Those behind the pool. Their scores are scaled to stay under its last."""
+        if end <= start or (len(self._numbers) and self.total == len(self._numbers)):
+            return []
+        if not len(self._numbers):
+            numbers, scores = self._best(query, end)
+            name = "words"
+        else:
+            numbers, scores = self._best(
+                Boolean(must=[query], must_not=[OneOf("number", self._numbers.tolist())]), end
+            )
+            scores, name = self._parts[-1].sum() * scores / (scores + 1), "index"
+        pairs = zip(numbers[start:].tolist(), scores[start:].tolist(), strict=True)
+        return [Ranked(number, score, {name: score} if score else {}) for number, score in pairs]
+
+    def _best(self, query: Query, limit: int) -> Hits:
+        """With all that tie with the last one seen, as an engine may cut a tie anywhere."""
+        depth = limit + 1
+        numbers, scores = self._index.search(query, depth)
+        while len(scores) == depth and scores[-1] == scores[limit - 1]:
+            depth *= 8
+            numbers, scores = self._index.search(query, depth)
+        return Hits(numbers[:limit], scores[:limit])

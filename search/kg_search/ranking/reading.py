@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from kg_indexing.documents import Annotation
-from kg_indexing.extraction.mentions import Mention, Span
-from kg_indexing.index.entries import concept_term
+from kg_indexing.index.entries import concept_term, exact
 from kg_indexing.index.queries import Between, Boolean, OneOf, Phrase, Query
 from kg_indexing.languages import stop_words
 from kg_indexing.records import Record
@@ -18,6 +16,7 @@ from kg_ontologies.errors import InputError, TooLargeError
 from kg_search.ranking.syntax import Group, Node, Text, Years, parse
 
 MOST_CHARACTERS = 20_000
+MOST_WORDS = 300
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -50,6 +49,8 @@ class Reading:
     required: list[Named] = field(default_factory=list)
     """The concepts that `concept:` asks for."""
     notes: list[str] = field(default_factory=list)
+    like: int | None = None
+    """The document that stands for the query."""
 
     @property
     def counts(self) -> Counter[str]:
@@ -73,7 +74,7 @@ def read(snapshot: Snapshot, q: str, meanings: Sequence[str] = (), concepts: boo
     conditions = _Conditions(snapshot, meanings)
     found = [condition for node in _demands(tree) if (condition := conditions.of(node))]
     required = [n for each in wanted if each.field == "concept" for n in conditions.named(each.text)]
-    return replace(reading, conditions=found, required=required, notes=conditions.notes)
+    return replace(reading, conditions=found, required=required, notes=reading.notes + conditions.notes)
 
 
 def read_text(snapshot: Snapshot, text: str, meanings: Sequence[str] = (), concepts: bool = True) -> Reading:
@@ -83,13 +84,9 @@ def read_text(snapshot: Snapshot, text: str, meanings: Sequence[str] = (), conce
     acronyms = not cleaned.isupper()
     words = [w for w in every if w.lower() not in stop or (acronyms and w[1:].isupper())] or every
     named = list(_concepts(snapshot, text, meanings)) if concepts and words and snapshot.themes else []
-    return Reading(cleaned, words, snapshot.index.words(" ".join(words)), named)
-
-
-def annotation(concepts: Sequence[Named], ontology: str) -> Annotation:
-    """One mention of each of an ontology's concepts."""
-    own = sorted({each.concept for each in concepts if each.ontology == ontology})
-    return Annotation([Mention(concept, (Span("title", 0, 0),)) for concept in own], [], [])
+    notes = [f"Only the first {MOST_WORDS} words rank."] if len(words) > MOST_WORDS else []
+    words = words[:MOST_WORDS]
+    return Reading(cleaned, words, snapshot.index.words(" ".join(words)), named[:MOST_WORDS], notes=notes)
 
 
 def _concepts(snapshot: Snapshot, text: str, meanings: Sequence[str]) -> Iterator[Named]:
@@ -133,10 +130,12 @@ class _Conditions:
                 if not (named := self.named(text)):
                     self.notes.append(f"No concept has the label or IRI {text!r}.")
                 return Condition(OneOf("under", [each.term for each in named]), f'concept:"{text}"')
+            case Text("author=" | "venue=" as name, text):
+                return Condition(OneOf(f"{name[:-1]}_name", [exact(text)]), f'{name}"{text}"')
             case Text(name, text):
                 shown = f'{name}:"{text}"' if name else f'"{text}"'
                 query = self._words(name or "text", clean(text).text.strip() or text)
-                return query and Condition(query, shown)
+                return Condition(query, shown) if query else None
         return self._group(node)
 
     def _words(self, name: str, text: str) -> Query | None:
@@ -161,7 +160,7 @@ class _Conditions:
 
     def named(self, text: str) -> list[Named]:
         """The concept of this IRI, or those of this label, in any ontology."""
-        found = {}
+        found: dict[Named, str] = {}
         for name, theme in self._snapshot.themes.items():
             ontology = theme.ontology
             position = ontology.positions.get(text.strip("<>"))

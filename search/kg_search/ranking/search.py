@@ -1,27 +1,91 @@
+"""A search from its text to its reply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, TypeAlias, get_args
+
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.vectors.space import Space
+from kg_ontologies.errors import InputError
+from kg_search.ranking.candidates import Mode
+from kg_search.ranking.example import read_example
+from kg_search.ranking.facets import count_facets
 from kg_search.ranking.matches import concept_matches
-from kg_search.ranking.ranker import Mode, matching, rank
-from kg_search.ranking.reading import read
-from kg_search.ranking.results import Hit, Interpretation, Results
+from kg_search.ranking.ranker import Ranked, Ranking
+from kg_search.ranking.reading import Named, Reading, read
+from kg_search.ranking.results import Hit, Interpretation, Meaning, QueryConcept, Results
+from kg_search.ranking.snippets import snippets
+from kg_search.ranking.spelling import respelled
+
+Sort: TypeAlias = Literal["relevance", "newest", "oldest"]
+MOST_HITS = 1000
 
 
-def search(snapshot: Snapshot, q: str, limit: int, offset: int, mode: Mode) -> Results:
-    reading = read(snapshot, q, (), mode != "keywords")
-    numbers, scores = (each[offset:].tolist() for each in rank(snapshot, q, offset + limit, mode))
-    hits = [
+def search(
+    snapshot: Snapshot,
+    space: Space | None,
+    q: str,
+    *,
+    limit: int,
+    offset: int,
+    mode: Mode,
+    sort: Sort,
+    like: str | None,
+    meanings: Sequence[str],
+    facets: bool,
+    explain: bool,
+) -> Results:
+    if not 0 <= limit <= MOST_HITS or offset < 0:
+        raise InputError(f"Give a limit from 0 to {MOST_HITS:,}, and an offset of 0 or more.")
+    if sort not in get_args(Sort):
+        raise InputError(f"Results cannot be sorted by {sort!r}. Choose one of: {', '.join(get_args(Sort))}.")
+    reading = Reading() if like and not q.strip() else read(snapshot, q, meanings, mode != "keywords")
+    if like:
+        reading = read_example(snapshot, snapshot.number(like), reading)
+    if mode == "concepts" and reading.terms and not reading.concepts:
+        note = "The query names no concept of a loaded ontology. Mode hybrid searches words too."
+        reading = replace(reading, notes=[*reading.notes, note])
+    ranking = Ranking(snapshot, reading, mode, space)
+    if sort == "relevance":
+        page = ranking.page(offset, limit)
+    else:
+        page = ranking.page_by_year(offset, limit, sort == "newest")
+    concepts = [_concept(snapshot, each) for each in (*reading.concepts, *reading.required)]
+    return Results(
+        ranking.total,
+        _hits(snapshot, reading, page, explain),
+        count_facets(snapshot, ranking.matching) if facets else {},
+        Interpretation(reading.words, concepts, [each.shown for each in reading.conditions], reading.notes),
+        respelled(snapshot, q, reading.words) if explain and not like else None,
+    )
+
+
+def _hits(snapshot: Snapshot, reading: Reading, page: list[Ranked], explain: bool) -> list[Hit]:
+    records, wanted = snapshot.records(each.number for each in page), [*reading.concepts, *reading.required]
+    matches = [concept_matches(snapshot, wanted, each.number) if explain else [] for each in page]
+    shown = snippets(snapshot, reading.terms, records, matches) if explain else [("", []) for _ in page]
+    return [
         Hit(
             r.id or "",
             r.title,
             score,
-            r.abstract[:240],
-            [],
-            concept_matches(snapshot, reading.concepts, number),
-            {},
+            *snippet,
+            concepts,
+            signals,
             [a.name for a in r.authors],
             r.year,
             r.venue,
         )
-        for number, score, r in zip(numbers, scores, snapshot.records(numbers), strict=True)
+        for (_, score, signals), r, concepts, snippet in zip(page, records, matches, shown, strict=True)
     ]
-    shown = Interpretation(reading.words, [], [each.shown for each in reading.conditions], reading.notes)
-    return Results(snapshot.index.count(matching(reading, mode)), hits, {}, shown, None)
+
+
+def _concept(snapshot: Snapshot, named: Named) -> QueryConcept:
+    theme = snapshot.themes[named.ontology]
+    ontology, senses = theme.ontology, theme.lexicon.meanings(named.text)
+    iris, labels = ontology.iris, ontology.labels
+    meanings = [
+        Meaning(iris[c], labels[c], [labels[p] for p in ontology.parents.row(c)], ontology.definitions[c])
+        for c in (senses if len(senses) > 1 else ())
+    ]
+    return QueryConcept(iris[named.concept], labels[named.concept], ontology.name, named.text, meanings)

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 MOST_BRACKETS = 32
 MOST_CLAUSES = 200
 
-_FIELD = r"(?<![^\s(])(?P<text>title|author|venue|year|concept):(?=[^\s)])"
+_FIELD = r"(?<![^\s(])(?P<text>(?:title|author|venue|year|concept):|(?:author|venue)=)(?=[^\s)])"
 _YEARS = (
     r"(?<=year:)(?P<open>[\[{])\s*(?:(?P<start>-?\d{1,4})|\*)?\s*[Tt][Oo]"
     r"\s*(?:(?P<end>-?\d{1,4})|\*)?\s*(?P<close>[\]}])"
@@ -22,6 +22,7 @@ _QUOTES = str.maketrans("“”„", '"""')
 @dataclass(frozen=True)
 class Text:
     field: str | None
+    """With its sign if that is "=", which asks for the whole value."""
     text: str
     quoted: bool = False
 
@@ -81,7 +82,7 @@ def _node(node: Any) -> Node:
     if isinstance(node, syntax.RangeNode):
         low = int(node.start) + node.startexcl if node.start else None
         return Years(low, int(node.end) - node.endexcl if node.end else None)
-    field, text = getattr(node, "fieldname", None), getattr(node, "text", "")
+    field, text = (getattr(node, "fieldname", None) or "").rstrip(":") or None, getattr(node, "text", "")
     if field != "year":
         return Text(field, text, isinstance(node, plugins.PhrasePlugin.PhraseNode))
     return Years(int(text), int(text)) if re.fullmatch(r"-?\d{1,4}", text) else Text(None, text)

@@ -1,0 +1,172 @@
+"""Each document's terms in order, as flat arrays: what rescoring needs of the text, whatever the engine."""
+
+import io
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg_indexing.files import replace_file
+from kg_indexing.index.entries import Entry
+from kg_indexing.ragged import Ragged, grown
+from kg_ontologies.arrays import Floats, Ints, Offsets, Rows
+
+TOKEN = np.dtype([("term", np.int32), ("count", np.uint8), ("title", np.bool_)])
+"""`count` is the term's frequency in the document at its first token there, and 0 at the others."""
+MOST_BATCHES = 2000
+
+Split = Callable[[str], list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Numbers for terms. It only grows, and all versions of a forward index share it."""
+
+    terms: dict[str, int] = field(default_factory=dict)
+    words: dict[str, int] = field(default_factory=dict)
+    """The term of each word as it is written, in lower case."""
+
+    def learn(self, words: Iterable[str], terms: Iterable[str]) -> None:
+        for word, term in zip(words, terms, strict=True):
+            self.words[word] = self.terms.setdefault(term, len(self.terms))
+
+
+@dataclass(frozen=True, eq=False)
+class Forward:
+    vocabulary: Vocabulary
+    tokens: Ragged
+    frequencies: Ints
+    """How many documents have each term. The last entry, 0, answers for an unknown term, -1."""
+    titled: Ints
+    """How many have it in their title."""
+
+    def ids(self, terms: Iterable[str]) -> Ints:
+        return self._look_up(self.vocabulary.terms, terms)
+
+    def word_ids(self, words: Iterable[str]) -> Ints:
+        """The terms of words that some document has used, and -1 for the others."""
+        return self._look_up(self.vocabulary.words, map(str.lower, words))
+
+    def _look_up(self, known: dict[str, int], keys: Iterable[str]) -> Ints:
+        size = len(self.frequencies) - 1
+        return np.array([id if (id := known.get(key, -1)) < size else -1 for key in keys], np.int32)
+
+    @cached_property
+    def _totals(self) -> tuple[int, int]:
+        lengths = self.tokens.bounds[:, 1] - self.tokens.bounds[:, 0]
+        return int(np.count_nonzero(lengths)), int(lengths.sum())
+
+    @property
+    def mean_length(self) -> float:
+        return max(self._totals[1], 1) / max(self._totals[0], 1)
+
+    @cached_property
+    def idf(self) -> Floats:
+        return np.log((self._totals[0] + 1) / (self.frequencies + 0.5), dtype=np.float32)
+
+    @cached_property
+    def keyness(self) -> Floats:
+        """Authors put a term in the title if it names a subject: the root of how often they do, smoothed."""
+        return np.sqrt((self.titled + 0.5) / (self.frequencies + 3), dtype=np.float32)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.idf * self.keyness
+
+    def put(self, numbers: Ints, starts: Offsets, tokens: NDArray[Any]) -> "Forward":
+        """The last row of a number counts. An empty one removes the document."""
+        size, distinct = len(self.vocabulary.terms) + 1, np.unique(numbers)
+        frequencies, titled = grown(self.frequencies, size), grown(self.titled, size)
+        rows = self.tokens.put(numbers, starts, tokens)
+        old = self.tokens.take(distinct[distinct < len(self.tokens.bounds)])[1]
+        new = tokens if len(distinct) == len(numbers) else rows.take(distinct)[1]
+        for sign, part in ((-1, old), (1, new)):
+            first = part["count"] > 0
+            frequencies += sign * np.bincount(part["term"][first], minlength=size)
+            titled += sign * np.bincount(part["term"][first & part["title"]], minlength=size)
+        return Forward(self.vocabulary, rows, frequencies, titled)
+
+
+class ForwardLog:
+    """A forward index in a file that only grows. What lies behind the last `seal` is dropped."""
+
+    def __init__(self, path: Path, seal: Sequence[int], split: Split, stem: Split) -> None:
+        self._path, self._split, self._stem = path, split, stem
+        self._size, self._checksum = seal
+        content = path.read_bytes()[: self._size] if self._size else b""
+        if zlib.crc32(content) != self._checksum:
+            raise ValueError(f"{path} is damaged")
+        self._vocabulary, self._batches = Vocabulary(), 0
+        self._pending: list[tuple[Ints, Offsets, NDArray[Any]]] = []
+        none = np.zeros(1, np.int32)
+        self._forward = Forward(self._vocabulary, Ragged.empty(TOKEN), none, none)
+        stream = io.BytesIO(content)
+        while stream.tell() < len(content):
+            words, terms, numbers, lengths, tokens = (np.load(stream) for _ in range(5))
+            self._vocabulary.learn(*(each.tobytes().decode().split("\n")[:-1] for each in (words, terms)))
+            self._pending.append((numbers, lengths, tokens))
+            self._batches += 1
+
+    @property
+    def forward(self) -> Forward:
+        if self._pending:
+            numbers, lengths, tokens = map(np.concatenate, zip(*self._pending, strict=True))
+            self._forward = self._forward.put(numbers, np.concatenate([[0], np.cumsum(lengths)]), tokens)
+            self._pending = []
+        return self._forward
+
+    @property
+    def seal(self) -> tuple[int, int]:
+        return self._size, self._checksum
+
+    def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
+        texts = [self._split(entry["text"]) for entry in entries]
+        known = self._vocabulary.words
+        words = sorted(set().union(*texts).difference(known))
+        terms = ["".join(self._stem(word)) for word in words]
+        self._vocabulary.learn(words, terms)
+        rows = Rows.of([*([] for _ in stale), *(list(map(known.__getitem__, text)) for text in texts)])
+        titles = np.array([0] * len(stale) + [len(self._split(entry["title"])) for entry in entries], int)
+        numbers = np.array([*stale, *(entry["number"] for entry in entries)], np.int32)
+        batch = numbers, np.diff(rows.starts), _tokens(rows, titles)
+        content = _encoded(words, terms, *batch)
+        with self._path.open("ab") as file:
+            file.truncate(self._size)
+            file.write(content)
+        self._size, self._checksum = self._size + len(content), zlib.crc32(content, self._checksum)
+        self._pending.append(batch)
+        self._batches += 1
+
+    def compact(self) -> bool:
+        """Write the file anew if much of it is outdated. It then needs its new seal."""
+        rows = self.forward.tokens
+        if self._batches < MOST_BATCHES and 2 * np.diff(rows.bounds).sum() >= rows.used:
+            return False
+        numbers, names = np.arange(len(rows.bounds), dtype=np.int32), list(self._vocabulary.terms)
+        starts, tokens = rows.take(numbers)
+        words = self._vocabulary.words
+        content = _encoded(words, [names[id] for id in words.values()], numbers, np.diff(starts), tokens)
+        replace_file(self._path, content)
+        self._size, self._checksum, self._batches = len(content), zlib.crc32(content), 1
+        return True
+
+
+def _tokens(rows: Rows, titles: Offsets) -> NDArray[Any]:
+    tokens, owners = np.zeros(len(rows.values), TOKEN), rows.owners()
+    _, first, counts = np.unique(owners.astype(np.int64) << 32 | rows.values, True, False, True)
+    tokens["term"], tokens["count"][first] = rows.values, np.minimum(counts, 255)
+    tokens["title"] = np.arange(len(tokens)) < (rows.starts[:-1] + titles)[owners]
+    return tokens
+
+
+def _encoded(words: Iterable[str], terms: Iterable[str], *arrays: NDArray[Any]) -> bytes:
+    lines = (np.frombuffer("\n".join([*each, ""]).encode(), np.uint8) for each in (words, terms))
+    stream = io.BytesIO()
+    for array in (*lines, *arrays):
+        np.save(stream, array)
+    return stream.getvalue()
