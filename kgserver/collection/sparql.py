@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kg_ontologies.namespaces import XSD
@@ -54,7 +54,10 @@ class Sparql(Search):
     def sparql_steps(self, query: Query) -> Steps:
         """For an event loop, in the process that holds the folder."""
         snapshot = self.snapshot
-        return self._endpoint.answer(query, Abilities(snapshot, partial(rank, snapshot)))
+        abilities = Abilities(
+            snapshot, lambda q, limit: rank(snapshot, q, limit, space=self._embeddings.space)
+        )
+        return self._endpoint.answer(query, abilities)
 
     def graph(self, iri: str | None = None) -> "Graph":
         """A live, read-only rdflib view of one graph, or of all together."""

@@ -1,9 +1,9 @@
 import pytest
 from rdflib import DCTERMS, SKOS, Literal, URIRef
-from support import SAMPLE
 
 from kg_indexing.iris import DOCUMENT, ONTOLOGY
 from kg_ontologies.errors import InputError
+from support import SAMPLE
 
 PREFIX = "PREFIX tm: <urn:kgserver:sample:>\n"
 
