@@ -1,6 +1,7 @@
 """The namespaces in use. SPARQL queries and RDF exports get these prefixes."""
 
 KG = "urn:kgserver:vocab#"
+TASK = "urn:kgserver:monitoring#"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
@@ -15,6 +16,7 @@ PROV = "http://www.w3.org/ns/prov#"
 
 PREFIXES = {
     "kg": KG,
+    "task": TASK,
     "rdf": RDF,
     "rdfs": RDFS,
     "owl": OWL,

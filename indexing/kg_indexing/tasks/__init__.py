@@ -1,0 +1,1 @@
+"""Task ontologies: who and what stands behind the documents, filled from their metadata."""

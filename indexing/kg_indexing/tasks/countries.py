@@ -1,0 +1,84 @@
+"""The country that an address names."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from kg_indexing.tasks.names import words
+
+_OTHER_NAMES = {
+    "AE": "uae",
+    "BR": "brasil",
+    "CD": "democratic republic of congo, democratic republic of the congo, dr congo",
+    "CH": "schweiz, suisse",
+    "CI": "ivory coast",
+    "CN": "prc, p r c",
+    "DE": "deutschland, frg",
+    "ES": "espana",
+    "GB": "uk, u k, england, scotland, wales, northern ireland, great britain",
+    "IT": "italia",
+    "KP": "democratic people s republic of korea",
+    "KR": "korea",
+    "MK": "macedonia",
+    "MO": "macau",
+    "NL": "holland, nederland",
+    "PS": "palestine",
+    "RU": "russia",
+    "SA": "ksa",
+    "TR": "turkey",
+    "TW": "roc, r o c, republic of china",
+    "US": "usa, u s a",
+}
+_FEDERATIONS = ("US", "CA", "AU")
+"""Their addresses often stop at the state."""
+_LONGEST = 6
+_MAIL = re.compile(r"@[\w.-]+\.([a-z]{2})\b", re.IGNORECASE)
+_ZIP = re.compile(r"(?:, *|^)([A-Z]{2})\.?(?:,? +\d{5}(?:-\d{4})?\b|\W*$)")
+_ADDRESS = re.compile(r"(?<!\S)\S*@\S+|\b(?:Electronic address|e-?mail)\b:?", re.IGNORECASE)
+
+
+class Country(NamedTuple):
+    code: str
+    """ISO 3166-1 alpha-2."""
+    name: str
+
+
+def without_mail(address: str) -> str:
+    return _ADDRESS.sub("", address)
+
+
+def country_of(address: str) -> Country | None:
+    """The last place name that ends a part of the address; else a US postal code; else a mail domain."""
+    places, countries, states = _gazetteer()
+    text = without_mail(address)
+    for part in reversed(re.split(r"[,;()]|(?<=\w\w)\. ", text)):
+        tokens = [word for word in words(part) if word.isalpha()]
+        for length in range(min(len(tokens), _LONGEST), 0, -1):
+            if code := places.get(tuple(tokens[-length:])):
+                if code == "GE" and not re.search(r"Tbilisi|Batumi|Kutaisi|\.ge\b", address):
+                    code = "US"
+                return countries[code]
+        if (postal := _ZIP.search(part.strip())) and postal[1] in states:
+            return countries["US"]
+    mail = _MAIL.search(address)
+    return countries.get(mail[1].upper().replace("UK", "GB")) if mail else None
+
+
+@cache
+def _gazetteer() -> tuple[dict[tuple[str, ...], str], dict[str, Country], set[str]]:
+    import pycountry
+
+    names = {}
+    states = {"DC"}
+    for region in (r for code in _FEDERATIONS for r in pycountry.subdivisions.get(country_code=code) or ()):  # type: ignore[no-untyped-call]
+        names[region.name] = region.country_code
+        if region.country_code == "US":
+            states.add(region.code[3:])
+    countries = {}
+    for country in pycountry.countries:
+        own = [getattr(country, kind, "") for kind in ("common_name", "name", "official_name")]
+        names |= dict.fromkeys(filter(None, own), country.alpha_2)
+        countries[country.alpha_2] = Country(country.alpha_2, own[0] or own[1])
+    names |= {name: code for code, others in _OTHER_NAMES.items() for name in others.split(", ")}
+    names |= {"peoples republic of china": "CN", "people s republic of china": "CN"}
+    return {tuple(words(name)): code for name, code in names.items()}, countries, states

@@ -1,0 +1,1 @@
+"""Who works on what: questions that cross a task ontology with the themes."""
