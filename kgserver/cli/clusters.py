@@ -30,7 +30,7 @@ def cluster(
     """Group documents into a tree whose nodes are labelled with concepts."""
     from kg_search.clustering.formats import newick, outline, skos_turtle
 
-    found = collection.clusters(ids or None, query, limit=limit, ontology=ontology, method=method, seed=seed)
+    found = collection.clusters(ids or None, query, method, limit=limit, ontology=ontology, seed=seed)
     if json or format == "json":
         return print_json(found)
     if format == "tree":

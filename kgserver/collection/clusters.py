@@ -16,10 +16,10 @@ class Clusters(Search):
         self,
         ids: list[str] | None = None,
         q: str | None = None,
+        method: Method = "communities",
         *,
         limit: int = HITS,
         ontology: str | None = None,
-        method: Method = "communities",
         seed: int = 0,
     ) -> Clustering:
         """A labelled tree of these documents, of the best `limit` hits of a search, or of the collection."""

@@ -54,6 +54,8 @@ def find_terms(texts: Sequence[str], language: str, least: int, most: int, seed:
     wordings = _wordings(phrases, _candidates(lines, phrases, language))
     names, acronyms = _merge_variants(wordings, defined_acronyms(lines, language), language)
     keys = sorted(set(names.values()))
+    if not keys:
+        return Terminology([], owners[:, :0], owners.T[:, :0])
     columns = {key: column for column, key in enumerate(keys)}
     by_line = matrix_of(
         Rows.of([columns[names[each.key]] for each in found if each.key in names] for found in phrases),

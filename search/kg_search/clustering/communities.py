@@ -8,10 +8,10 @@ from kg_indexing.learning.vectors import latent
 from kg_ontologies.arrays import Floats, Ints
 from kg_search.clustering.tree import Group
 
-NEIGHBOURS = 10
+NEIGHBOURS = 16
 DIMENSIONS = 48
 POWER = 2
-RESOLUTION = 0.8
+RESOLUTION = 0.6
 SMALLEST_SPLIT = 20
 DEEPEST = 3
 LEAST_COSINE = 0.05
@@ -37,15 +37,19 @@ def divide(vectors: sparse.csr_array, documents: Ints, seed: int, depth: int = 0
 
 
 def assign(root: Group, vectors: sparse.csr_array, documents: Ints) -> None:
-    """Send each document down the tree, at each fork to the group whose centre is nearest."""
-    nearest = np.full(len(documents), -1)
+    """Send each document down the tree, at each fork to the group whose centre is nearest.
+
+    A group's own documents are outliers, and attract none, unless it was formed with a label for them.
+    """
+    nearest = np.full(len(documents), len(root.groups))
     if root.groups and len(documents):
-        centres = np.array([vectors[group.members()].sum(axis=0) for group in root.groups])
+        parts = [*(group.members() for group in root.groups), root.documents if root.label else []]
+        centres = np.array([vectors[part].sum(axis=0) for part in parts])
         cosines = vectors[documents] @ centres.T / np.maximum(np.linalg.norm(centres, axis=1), 1e-9)
-        nearest = np.where(cosines.max(axis=1) >= LEAST_COSINE, cosines.argmax(axis=1), -1)
+        nearest = np.where(cosines.max(axis=1) >= LEAST_COSINE, cosines.argmax(axis=1), nearest)
         for i, group in enumerate(root.groups):
             assign(group, vectors, documents[nearest == i])
-    root.documents += documents[nearest < 0].tolist()
+    root.documents += documents[nearest == len(root.groups)].tolist()
 
 
 def _belonging(vectors: sparse.csr_array) -> Floats:

@@ -10,9 +10,9 @@ from kg_ontologies.measures import Measure
 MU = 0.02
 """What a unit of IC costs in the published objective."""
 LONGEST_PUBLISHED = 20
-LONGEST = 3
-SHARPNESS = 3
+LONGEST = 5
 LEAST_GAIN = 0.02
+SHARPNESS = 3
 
 
 class Consistency(NamedTuple):
@@ -54,13 +54,20 @@ def published_label(measure: Measure, sets: Rows, mu: float = MU) -> list[int]:
     )
 
 
-def distinctive_label(measure: Measure, concepts: Ints, evidence: Floats) -> list[int]:
-    """Up to three of the concepts, of greatest consistency with all of them, each weighed by its evidence.
+def distinctive_label(
+    measure: Measure, concepts: Ints, inside: Floats, outside: Floats, given: float
+) -> list[int]:
+    """A few of the concepts, from their mean weights in a cluster and in the rest of its parent.
 
-    The label grows from nothing, so its cost does not depend on the size of the cluster.
+    As the heavy form's, the label is consistent with all the members. It grows from nothing, so its cost
+    does not depend on their number. Where subjects were `given` (a share), half of the weight goes to all
+    that the members have. The rest goes to what sets them apart, since a text names much in passing.
     """
-    weights = (evidence / evidence.max()) ** SHARPNESS
-    weights /= weights.sum()
+    shared, apart = (
+        np.sqrt(inside),
+        (np.maximum(inside - outside, 0) / inside.max()) ** SHARPNESS + 1e-9 * inside,
+    )
+    weights = given / 2 * shared / shared.sum() + (1 - given / 2) * apart / apart.sum()
     similarity = measure.matrix(concepts, concepts)
     consistency = Consistency(similarity, similarity @ weights, weights)
     label: list[int] = []
@@ -68,7 +75,7 @@ def distinctive_label(measure: Measure, concepts: Ints, evidence: Floats) -> lis
     while len(label) < LONGEST:
         scores = consistency.with_each(label)
         scores[label] = -np.inf
-        if scores.max() <= reached + LEAST_GAIN:
+        if scores.max() <= reached + LEAST_GAIN * (1 - given):
             break
         label.append(int(scores.argmax()))
         reached = scores.max()

@@ -14,10 +14,10 @@ from kg_search.clustering.features import Annotations, Phrases
 from kg_search.clustering.labels import distinctive_label
 from kg_search.clustering.tree import Cluster, Group, Leaf
 
-CANDIDATES = 50
+CANDIDATES = 100
 UNSPOKEN = 0.2
 """What is left of the evidence for a found concept, if the texts never use the words of its label."""
-WORDS_SHOWN = 3
+SHOWN = 3
 PHRASE_BONUS = 2.5
 
 
@@ -48,7 +48,7 @@ class Namer:
         clusters = sorted(
             (self.describe(each, members) for each in group.groups), key=lambda each: -each.size
         )
-        name = "; ".join([concept.label for concept in label] or words) or "Documents"
+        name = "; ".join([concept.label for concept in label[:SHOWN]] or words) or "Documents"
         names = Counter([name, *(each.name for each in clusters)])
         clusters = [_qualified(each) if names[each.name] > 1 else each for each in clusters]
         leaves = [Leaf(str(self.records[i].id), self.records[i].title) for i in sorted(group.documents)]
@@ -58,13 +58,15 @@ class Namer:
         inside, outside = (
             annotations.vectors[each].sum(axis=0) / max(len(each), 1) for each in (members, others)
         )
-        evidence = inside - outside
-        present = np.flatnonzero(evidence > 1e-6).astype(np.int32)
-        concepts = present[np.argsort(-evidence[present], kind="stable")[:CANDIDATES]]
+        present = np.flatnonzero(inside).astype(np.int32)
+        concepts = present[np.argsort(-inside[present], kind="stable")[:CANDIDATES]]
         if not len(concepts):
             return []
-        trust = np.maximum(self._said(annotations, concepts, members), annotations.given[members].mean())
-        return distinctive_label(annotations.measure, concepts, evidence[concepts] * (UNSPOKEN + trust))
+        given = float(annotations.given[members].mean())
+        trust = UNSPOKEN + np.maximum(self._said(annotations, concepts, members), given)
+        return distinctive_label(
+            annotations.measure, concepts, inside[concepts] * trust, outside[concepts] * trust, given
+        )
 
     def _said(self, annotations: Annotations, concepts: Ints, members: list[int]) -> Floats:
         """For each concept, the share of the members that use the rarest word of its label."""
@@ -89,7 +91,7 @@ class Namer:
         chosen: list[str] = []
         used: set[str] = set()
         for column in sorted(best, key=lambda each: -best[each] * (PHRASE_BONUS if " " in keys[each] else 1)):
-            if len(chosen) < WORDS_SHOWN and used.isdisjoint(keys[column].split()):
+            if len(chosen) < SHOWN and used.isdisjoint(keys[column].split()):
                 chosen.append(self.phrases.wordings[column])
                 used.update(keys[column].split())
         return chosen

@@ -40,7 +40,7 @@ class Leaf:
 @dataclass(frozen=True)
 class Cluster:
     name: str
-    """The label as text, or else the words. A word is added if its parent or a sibling has the same."""
+    """Its first concepts, or else the words. A word is added if its parent or a sibling has the same."""
     label: list[Concept]
     words: list[str]
     """The words that most set its documents apart from the others of its parent."""
