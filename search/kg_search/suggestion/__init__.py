@@ -1,0 +1,1 @@
+"""Subjects for a text, learnt from the documents that people have indexed."""
