@@ -23,6 +23,11 @@ class Settings:
         "Xenova/all-MiniLM-L6-v2", "The sentence encoder: a name on the Hugging Face hub, a folder, or none."
     )
     spacy_pipeline: str | None = setting(None, "A trained spaCy pipeline to find concepts with.")
+    scheduler: str | None = setting(None, "A Dask scheduler for concepts and vectors, as tcp://HOST:8786.")
+    index_url: str | None = setting(None, "An OpenSearch cluster to hold the index, as https://HOST:9200.")
+    index_user: str | None = setting(None, "The user's name on that cluster.")
+    index_password: str | None = setting(None, "That user's password.")
+    index_ca: Path | None = setting(None, "The certificate of the authority that signed that cluster's.")
     lock_timeout: float = setting(120.0, "Seconds to wait for another command that has the folder.", ge=0)
     sparql_timeout: float = setting(30.0, "Seconds that a SPARQL query may take.", gt=0)
     sparql_memory_mb: int = setting(1024, "The memory that a SPARQL query may take.", ge=64)

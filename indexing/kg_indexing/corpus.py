@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import RLock
+from threading import Event, RLock, Thread
 
 import pyoxigraph as ox
 
@@ -16,11 +16,13 @@ from kg_indexing.analysis import Analyser
 from kg_indexing.derived import Derived
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.folder import FORMAT, Folder
+from kg_indexing.index.engine import Remote
 from kg_indexing.intake import Intake, Summary
 from kg_indexing.iris import ANNOTATIONS, CATALOG, COLLECTION, DOCUMENTS, GRAPH, document_iri
 from kg_indexing.languages import grammar
 from kg_indexing.progress import Progress, silent
 from kg_indexing.records import Record, Skipped
+from kg_indexing.scheduler import Scheduler
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.store import Store, block, statements
 from kg_indexing.triples import stored_quads
@@ -31,14 +33,22 @@ from kg_ontologies.ontology import Ontology
 
 LAYOUT = 1
 """The version of the derived files. Raise it when their layout changes, and they are rebuilt."""
+RETRY_SECONDS = 1.0
 
 
 class Corpus:
     def __init__(
-        self, folder: Folder, language: str | None, pipeline: str | None, progress: Progress = silent
+        self,
+        folder: Folder,
+        language: str | None,
+        pipeline: str | None,
+        progress: Progress = silent,
+        scheduler: Scheduler | None = None,
+        remote: Remote | None = None,
     ) -> None:
         """`folder` must be claimed."""
         self.folder, self.scratch, self._pipeline = folder, folder.scratch, pipeline
+        self.scheduler, self._remote, self._closed = scheduler, remote, Event()
         self.language = folder.language() or language or "en"
         grammar(language or self.language)
         if not folder.manifest.exists():
@@ -55,6 +65,15 @@ class Corpus:
         except BaseException:
             self.store.close()
             raise
+        if remote:
+            Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        """Lets a cluster that was down catch up, without waiting for the next write."""
+        while not self._closed.wait(RETRY_SECONDS):
+            with self._lock, suppress(OSError):
+                if self._derived and self._derived.lagging and not (self._behind or self._closed.is_set()):
+                    self._derived.retry()
 
     def _declare(self, language: str) -> None:
         if language != self.language:
@@ -75,6 +94,7 @@ class Corpus:
         return self._derived.snapshot
 
     def close(self) -> None:
+        self._closed.set()
         with self._lock:
             assert self._derived
             with suppress(OSError, ValueError):  # the next start catches up from the journal
@@ -108,7 +128,7 @@ class Corpus:
         with self.writing() as derived:
             analyser = self.snapshot.analyser
             intake = Intake(self.store, list(analyser.ontologies.values()))
-            for batch, documents in prepared(analyser, intake.batches(records)):
+            for batch, documents in prepared(analyser, intake.batches(records), self.scheduler):
                 old = {n: r.id or "" for n, r in batch if n < intake.first_new or n in intake.written}
                 numbers = [number for number, _ in batch]
                 insert = b"".join(each.record_triples + each.annotation_triples for each in documents)
@@ -182,15 +202,15 @@ class Corpus:
             for folder, name in folders.items()
         }
         analyser = Analyser(list(self._lexicons.values()), self.language, self._pipeline)
-        releases.refresh_annotations(self.store, analyser, progress, force=anew)
+        releases.refresh_annotations(self.store, analyser, progress, self.scheduler, force=anew)
         signature = hashlib.sha256(json.dumps([LAYOUT, self.language, loaded]).encode()).hexdigest()[:16]
-        current = self.folder.derived / "documents" / signature
+        current = self.folder.derived / "documents" / (f"{signature}-cluster" if self._remote else signature)
         if self._derived:
             with suppress(ValueError):  # a writer that has failed fails again as it closes
                 self._derived.close()
         if anew:
             shutil.rmtree(current, ignore_errors=True)
-        self._derived = Derived(current, self.store, analyser, progress)
+        self._derived = Derived(current, self.store, analyser, progress, self._remote)
         self._behind = False
         for outdated in set(self.folder.derived.glob("*/*")) - {current, *folders}:
             shutil.rmtree(outdated, ignore_errors=True)

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from kg_indexing.analysis import Analyser
 from kg_indexing.documents import Annotation
 from kg_indexing.files import load_arrays, save_arrays
-from kg_indexing.index.embedded import Index
+from kg_indexing.index import embedded
+from kg_indexing.index.engine import EMPTY, Changes, Index, Lagging, Remote
 from kg_indexing.index.entries import Entry
 from kg_indexing.progress import Progress
 from kg_indexing.ragged import grown
@@ -35,8 +36,10 @@ log = logging.getLogger(__name__)
 
 
 class Derived:
-    def __init__(self, folder: Path, store: Store, analyser: Analyser, progress: Progress) -> None:
-        self.folder, self._store, self._analyser = folder, store, analyser
+    def __init__(
+        self, folder: Path, store: Store, analyser: Analyser, progress: Progress, remote: Remote | None = None
+    ) -> None:
+        self.folder, self._store, self._analyser, self._remote = folder, store, analyser, remote
         self._unsettled: list[int] = []
         self._unsaved = 0
         behind = self._load() if folder.exists() else None
@@ -52,7 +55,7 @@ class Derived:
         """The documents that the saved state lacks, or None if that state is of no use."""
         try:
             arrays = load_arrays(self.folder / "arrays.npz")
-            self._index = Index(self.folder / "index", self._analyser.language)
+            self._index = self._open_index()
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # tantivy panics on a garbled segment, and that is no Exception
@@ -72,10 +75,32 @@ class Derived:
 
     def _start_afresh(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
-        self._index = Index(self.folder / "index", self._analyser.language)
+        self._index = self._open_index()
         self._saved, self._renewed, self._changed = -1, -1, 0
         self._digests = self._stamps = np.zeros(0, np.uint64)
         self._themes = {lexicon.ontology.name: Theme.empty(lexicon) for lexicon in self._analyser.lexicons}
+
+    def _open_index(self) -> Index:
+        place = self.folder / "index", self._analyser.language
+        return self._remote(*place, self._journal) if self._remote else embedded.Index(*place)
+
+    def _journal(self, revision: int) -> Changes | None:
+        numbers = range(self._store.next_number) if revision == EMPTY else self._store.changed_since(revision)
+        return (
+            None
+            if numbers is None
+            else ((n, change[1] if (change := self._read(n)) else None) for n in numbers)
+        )
+
+    @property
+    def lagging(self) -> bool:
+        """Whether a cluster has missed writes."""
+        return isinstance(self._index, Lagging) and self._index.lagging
+
+    def retry(self) -> None:
+        self._index.commit(self._store.revision)
+        if not self.lagging:
+            self.publish()
 
     def _read(self, number: int) -> Change:
         document = read_document(self._store, number, self._analyser.ontologies)
@@ -130,7 +155,8 @@ class Derived:
         arrays |= {"state": np.array([revision, self._renewed, self._changed]), "digests": self._digests}
         save_arrays(self.folder / "arrays.npz", arrays | {"stamps": self._stamps})
         self._saved, self._unsaved = revision, 0
-        self._store.forget_before(revision)
+        if not self.lagging:
+            self._store.forget_before(revision)
 
     def close(self) -> None:
         self._index.close()

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import secrets
 import shutil
 import time
 from dataclasses import asdict, dataclass
@@ -67,6 +68,13 @@ class Folder:
 
     def announce(self, address: Address) -> None:
         replace_file(self._address, json.dumps(asdict(address)).encode())
+
+    def identity(self) -> str:
+        """A name for this collection on a shared cluster. A copy of the folder has another."""
+        path = self.path / "identity"
+        if not path.exists():
+            replace_file(path, secrets.token_hex(6).encode())
+        return f"{path.read_text().strip()}-{path.stat().st_ino:x}"
 
     def _server(self) -> Address | None:
         try:

@@ -12,6 +12,7 @@ from kg_indexing.analysis import Analyser
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.iris import ANNOTATIONS, CATALOG, DOCUMENTS, ONTOLOGY, document_iri
 from kg_indexing.progress import Progress
+from kg_indexing.scheduler import Scheduler
 from kg_indexing.store import Store, block, literal
 from kg_indexing.triples import read_record, stored_quads
 from kg_indexing.workers import BATCH, batched, prepared
@@ -61,7 +62,13 @@ def load_compiled(store: Store, name: str, language: str, folder: Path) -> Lexic
         return save_compiled(compile_ontology(name, store.quads(ONTOLOGY + name), language), folder)
 
 
-def refresh_annotations(store: Store, analyser: Analyser, progress: Progress, force: bool = False) -> None:
+def refresh_annotations(
+    store: Store,
+    analyser: Analyser,
+    progress: Progress,
+    scheduler: Scheduler | None = None,
+    force: bool = False,
+) -> None:
     """Bring each annotation graph in line with its ontology, a batch of documents at a time."""
     for graph in store.graphs():
         if graph.startswith(ANNOTATIONS) and graph.removeprefix(ANNOTATIONS) not in analyser.ontologies:
@@ -79,7 +86,7 @@ def refresh_annotations(store: Store, analyser: Analyser, progress: Progress, fo
     lexicons = [lexicon for lexicon in analyser.lexicons if lexicon.ontology.name in stale]
     iris = [iri for iri, _ in store.pairs(DOCUMENTS, KG + "number")]
     batches = batched(filter(None, (read_record(store, iri) for iri in iris)), BATCH)
-    work = prepared(Analyser(lexicons, analyser.language, analyser.pipeline), batches)
+    work = prepared(Analyser(lexicons, analyser.language, analyser.pipeline), batches, scheduler)
     for count, (batch, documents) in enumerate(work):
         progress("Finding concepts", count * BATCH, len(iris))
         old = stored_quads(store, {document_iri(record.id or "") for _, record in batch}, graphs)

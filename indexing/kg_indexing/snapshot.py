@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kg_indexing.analysis import Analyser
 from kg_indexing.files import Arrays, load_arrays, save_arrays
-from kg_indexing.index.embedded import Searcher
+from kg_indexing.index.engine import Searcher
 from kg_indexing.index.queries import OneOf
 from kg_indexing.records import Record
 from kg_indexing.themes import Theme

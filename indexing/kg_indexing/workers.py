@@ -1,17 +1,21 @@
-"""Runs the analysis of a large load on every core, one batch ahead of the writer."""
+"""Runs the analysis of a large load on every core, or on a Dask cluster, one batch ahead of the writer."""
 
 import gc
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from kg_indexing.analysis import Analyser, Prepared
 from kg_indexing.records import Record
+from kg_indexing.scheduler import Scheduler
 
 T = TypeVar("T")
+R = TypeVar("R")
 Batch = list[tuple[int, Record]]
+Run: TypeAlias = Callable[[Iterable[list[T]]], Iterator[list[R]]]
+"""Starts some tasks at once, and gives their results in order."""
 
 BATCH = 4000
 """Documents to a commit."""
@@ -19,6 +23,8 @@ TASK = 250
 """Documents to a worker's task."""
 WORTH_WORKERS = 2000
 """Fewer documents are analysed sooner than a worker starts."""
+WORTH_SENDING = 50
+"""Fewer are done here sooner than a cluster answers."""
 MOST_WORKERS = 8
 """The one writer cannot keep up with more."""
 
@@ -30,38 +36,46 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     return iter(lambda: list(islice(iterator, size)), [])
 
 
-def prepared(analyser: Analyser, batches: Iterator[Batch]) -> Iterator[tuple[Batch, list[Prepared]]]:
+def prepared(
+    analyser: Analyser, batches: Iterator[Batch], scheduler: Scheduler | None = None
+) -> Iterator[tuple[Batch, list[Prepared]]]:
     for batch in batches:
-        if len(batch) < WORTH_WORKERS:
+        if len(batch) < (WORTH_SENDING if scheduler else WORTH_WORKERS):
             yield batch, analyser.prepare(batch)
+        elif scheduler:
+            yield from ahead(
+                partial(scheduler.map, Analyser.prepare, analyser), chain([batch], batches), TASK
+            )
         else:
-            with closing(_Pool(analyser)) as pool:
-                yield from pool.prepared(chain([batch], batches))
+            with _processes(analyser) as run:
+                yield from ahead(run, chain([batch], batches), TASK)
 
 
-class _Pool:
-    def __init__(self, analyser: Analyser) -> None:
-        import loky
-
-        self._executor = loky.ProcessPoolExecutor(
-            min(loky.cpu_count(), MOST_WORKERS),
-            initializer=_start,
-            initargs=(analyser,),
-            timeout=120,  # workers outlive a killed parent by no more than this
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-        )
-
-    def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
-
-    def prepared(self, batches: Iterator[Batch]) -> Iterator[tuple[Batch, list[Prepared]]]:
-        executor: Executor = self._executor
-        started = ((batch, executor.map(_prepare, batched(batch, TASK))) for batch in batches)
+def ahead(run: Run[T, R], batches: Iterable[list[T]], task: int) -> Iterator[tuple[list[T], list[R]]]:
+    """Each batch with its results. The next one is under way while the caller deals with it."""
+    started = ((batch, run(batched(batch, task))) for batch in batches)
+    current = next(started, None)
+    while current:
+        batch, tasks = current
         current = next(started, None)
-        while current:
-            batch, tasks = current
-            current = next(started, None)
-            yield batch, list(chain.from_iterable(tasks))
+        yield batch, list(chain.from_iterable(tasks))
+
+
+@contextmanager
+def _processes(analyser: Analyser) -> Iterator[Run[tuple[int, Record], Prepared]]:
+    import loky
+
+    executor = loky.ProcessPoolExecutor(
+        min(loky.cpu_count(), MOST_WORKERS),
+        initializer=_start,
+        initargs=(analyser,),
+        timeout=120,  # workers outlive a killed parent by no more than this
+        env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+    )
+    try:
+        yield partial(executor.map, _prepare)
+    finally:
+        executor.shutdown(kill_workers=True)
 
 
 def _start(analyser: Analyser) -> None:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import wraps
+from functools import partial, wraps
 from os import PathLike
 from typing import Any, Self, TypeAlias, TypeVar, cast
 
 from kg_indexing.corpus import Corpus
 from kg_indexing.folder import Folder
+from kg_indexing.index.engine import Remote
 from kg_indexing.progress import Progress, silent
 from kg_indexing.records import Record, Skipped, parse_record
+from kg_indexing.scheduler import Scheduler
 from kg_indexing.snapshot import Snapshot
 from kg_ontologies.errors import InputError, StorageError, UnavailableError
 from kgserver.collection.remote import Server
@@ -36,7 +38,7 @@ class Base:
                 else:
                     closing.callback(self.folder.release)
                     language, pipeline = self.settings.language, self.settings.spacy_pipeline
-                    self._corpus = Corpus(self.folder, language, pipeline, progress)
+                    self._corpus = Corpus(self.folder, language, pipeline, progress, *self._clusters(closing))
                     closing.callback(self._corpus.close)
                 self._closing = closing.pop_all()
                 """A part registers here what it has to close."""
@@ -45,6 +47,20 @@ class Base:
                 f"The collection in {self.folder.path} cannot be opened: {error}. Check the folder's"
                 " permissions and free space, or restore a backup."
             ) from error
+
+    def _clusters(self, closing: ExitStack) -> tuple[Scheduler | None, Remote | None]:
+        settings, scheduler, remote = self.settings, None, None
+        if settings.scheduler:
+            scheduler = Scheduler(settings.scheduler)
+            closing.callback(scheduler.close)
+        if settings.index_url:
+            from kg_indexing.index import cluster, opensearch
+
+            login = settings.index_user, settings.index_password, settings.index_ca
+            connection = cluster.Cluster(settings.index_url, *login)
+            closing.callback(connection.close)
+            remote = partial(opensearch.Index, connection, self.folder)
+        return scheduler, remote
 
     def close(self) -> None:
         self._closing.close()

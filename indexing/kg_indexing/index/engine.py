@@ -1,0 +1,61 @@
+"""What an engine has to offer. `embedded.py` does so on tantivy, and `opensearch.py` on a cluster."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Protocol, TypeAlias, runtime_checkable
+
+from kg_indexing.index.entries import Entry
+from kg_indexing.index.forward import Forward
+from kg_indexing.index.queries import Hits, Query
+from kg_indexing.records import Record
+
+
+class Searcher(Protocol):
+    """The index as it stood at one commit."""
+
+    forward: Forward
+
+    def words(self, text: str, field: str = "text") -> list[str]:
+        """The terms that this text would have in a field."""
+
+    def frequency(self, field: str, term: str) -> int:
+        """How many documents have a term. Removed ones may still count."""
+
+    def count(self, query: Query) -> int: ...
+
+    def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
+        """The terms that most of the matching documents have in a field, and how many have each."""
+
+    def search(self, query: Query, limit: int) -> Hits: ...
+
+    def records(self, numbers: Sequence[int]) -> dict[int, Record]: ...
+
+
+class Index(Protocol):
+    revision: int | None
+    """The store's revision at the last commit."""
+
+    def write(self, stale: Sequence[int], entries: Iterable[Entry]) -> None:
+        """Remove some documents and add others. Searchers see it after `commit`."""
+
+    def commit(self, revision: int) -> None: ...
+
+    def searcher(self) -> Searcher: ...
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class Lagging(Protocol):
+    @property
+    def lagging(self) -> bool: ...
+
+
+EMPTY = -1
+"""The revision of an index that holds nothing yet."""
+
+Changes: TypeAlias = Iterable[tuple[int, Entry | None]]
+Journal: TypeAlias = Callable[[int], Changes | None]
+"""The documents that changed after a revision, as they are now, or None if that is no longer known."""
+Remote: TypeAlias = Callable[[Path, str, Journal], Index]
+"""Opens an index on a cluster, from its local folder, its language and the journal to catch up from."""
