@@ -13,7 +13,7 @@ from contextlib import suppress
 from kg_ontologies.errors import InputError, KgError, TooLargeError, UnavailableError
 from kg_search.sparql.messages import Answer, Call, Job, Limits, receive, send
 
-MOMENT_MS = 1
+MOMENT_MS = 2
 
 Steps = Generator[None, None, Answer]
 """Work that yields before anything that may take more than a moment.
