@@ -3,7 +3,6 @@
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI, Response
-from fastapi.responses import RedirectResponse
 
 from kg_ontologies.errors import NotFoundError
 from kgserver.collection import remote
@@ -28,6 +27,7 @@ from kgserver.http import (
 )
 from kgserver.http.access import Guard, writer
 from kgserver.http.dependencies import RawBody
+from kgserver.web import site
 
 AREAS = (sparql, search, documents, annotate, check, suggest, clusters, concepts, fit, learn, people)
 PROTOCOLS = (graphs, annif, reconcile)
@@ -38,6 +38,7 @@ def create_app(collection: Collection, token: str) -> FastAPI:
         title="kgserver",
         version=version("kgserver"),
         description="Writing needs `Authorization: Bearer TOKEN`. Errors are RFC 9457 problem documents.",
+        docs_url=None,
         redoc_url=None,
     )
     app.state.collection = collection
@@ -52,11 +53,8 @@ def create_app(collection: Collection, token: str) -> FastAPI:
             raise NotFoundError(f"This server has no call {name!r}. Use the same version of kgserver.")
         return Response(remote.answer(method, collection, body), media_type="application/json")
 
-    @app.get("/", include_in_schema=False)
-    def home() -> Response:
-        return RedirectResponse("/docs")
-
     problems.install(app)
+    site.install(app)
     app.add_middleware(Guard, settings=collection.settings, token=token)
     operations.install(app, lambda: collection.snapshot.size)
     return app

@@ -1,0 +1,1 @@
+"""The web pages. Each calls `Collection`, and shows the results that the API gives."""

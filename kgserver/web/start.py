@@ -1,0 +1,82 @@
+"""The collection's own page: adding ontologies and files, and watching that happen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from fastapi import Depends, Request, Response
+
+from kg_indexing.progress import Progress
+from kg_indexing.records import Record, Skipped
+from kg_ontologies.errors import InputError
+from kgserver.collection.documents import column_map, read
+from kgserver.http.access import writer
+from kgserver.http.dependencies import Served
+from kgserver.web.forms import Posted
+from kgserver.web.frame import page, pages, see
+from kgserver.web.jobs import Job, Queued, progress_page
+from kgserver.web.templating import counted
+
+if TYPE_CHECKING:
+    from kg_indexing.readers.files import Reading
+
+router = pages()
+WRITES = [Depends(writer)]
+
+
+@router.get("/collection")
+def overview(request: Request, collection: Served, queues: Queued) -> Response:
+    return page(request, "start.html", collection.status(), jobs=queues.imports.all())
+
+
+@router.post("/collection/ontologies", dependencies=WRITES)
+def add_ontology(collection: Served, queues: Queued, form: Posted) -> Response:
+    if len(form.files) != 1:
+        raise InputError("Choose one ontology file.")
+    (file,) = form.files
+
+    def work(progress: Progress) -> object:
+        return collection.add_ontology(file.content, form["name"], filename=file.name, progress=progress)
+
+    return _watch(queues.imports.start(Job(f"Adding the ontology {file.name}", "ontology"), work))
+
+
+@router.post("/collection/ontologies/remove", dependencies=WRITES)
+def remove_ontology(collection: Served, queues: Queued, form: Posted) -> Response:
+    job = Job(f"Removing the ontology {form['name']}", "removal")
+    return _watch(
+        queues.imports.start(job, lambda progress: collection.remove_ontology(form["name"], progress))
+    )
+
+
+@router.post("/collection/documents", dependencies=WRITES)
+def add_documents(collection: Served, queues: Queued, form: Posted) -> Response:
+    if not form.files:
+        raise InputError("Choose at least one file.")
+    columns = column_map(filter(str.strip, form["columns"].splitlines()))
+    files = form.files[0].name if len(form.files) == 1 else counted(len(form.files), "file")
+
+    def work(progress: Progress) -> object:
+        readings: list[Reading] = []
+
+        def records() -> Iterator[Record | Skipped]:
+            for seen, record in enumerate(read(form.files, columns, on_file=readings.append)):
+                progress(f"{counted(seen, 'record')} read", 0, 0)
+                yield record
+
+        summary = collection.add(records(), wait=False)
+        return replace(summary, warnings=[f"{r.source}: {text}" for r in readings for text in r.warnings])
+
+    return _watch(queues.imports.start(Job(f"Adding {files}", "documents"), work))
+
+
+@router.get("/collection/jobs/{id}")
+def watch(request: Request, collection: Served, queues: Queued, id: str) -> Response:
+    job = queues.imports.get(id)
+    if not job.succeeded:
+        return progress_page(request, job, "Collection")
+    return page(request, "imported.html", job.state, kind=job.given, status=collection.status())
+
+
+def _watch(job: Job) -> Response:
+    return see(f"/collection/jobs/{job.id}")
