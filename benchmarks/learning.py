@@ -1,12 +1,10 @@
 """Ontologies learnt from Reuters-21578, astronomy abstracts and Cranfield."""
 
-import csv
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import contextmanager
 from statistics import mean
 
-import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
@@ -18,6 +16,7 @@ from kg_indexing.records import Record
 from kg_indexing.text import clean
 from kg_ontologies.compiler import load_ontology
 from kg_search.clustering.tree import Leaf
+from kg_search.ranking.evaluation import read_test_set
 from kgserver import Collection
 
 TABLE_1 = """poison pill, puerto rico, margaret thatcher, eastman kodak, brace jovanovich, karl otto,
@@ -115,27 +114,13 @@ def terms(data):
 
 def search(data):
     folder = data / "retrieval/cranfield"
-    grades = defaultdict(dict)
-    for query, id, grade in list(csv.reader((folder / "qrels.tsv").read_text().splitlines(), delimiter="\t"))[
-        1:
-    ]:
-        grades[query][id] = max(int(grade), 0)
-    queries = [each for each in records(folder / "queries.jsonl") if any(grades[each["_id"]].values())]
     corpus = [each for each in records(folder / "corpus.jsonl.gz") if each["title"] or each["text"]]
-
-    def gain(found):
-        return sum(grade / np.log2(rank) for rank, grade in enumerate(found[:10], 2))
-
-    def ndcg(query):
-        judged = grades[query["_id"]]
-        found = [judged.get(hit.id, 0) for hit in collection.search(query["text"]).results]
-        return gain(found) / gain(sorted(judged.values(), reverse=True))
-
+    test_set = read_test_set(folder)
     with holding([Record(id=d["_id"], title=d["title"], abstract=d["text"]) for d in corpus]) as collection:
-        rows = [["none", mean(map(ndcg, queries))]]
+        rows = [["none", collection.evaluate_search(*test_set).mean.ndcg_at_10]]
         for unit in ("terms", "words"):
             collection.learn(unit=unit, load=True)
-            rows.append([f"learnt from {unit}", mean(map(ndcg, queries))])
+            rows.append([f"learnt from {unit}", collection.evaluate_search(*test_set).mean.ndcg_at_10])
     table(["Ontology", "nDCG@10"], rows)
 
 

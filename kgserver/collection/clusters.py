@@ -31,7 +31,7 @@ class Clusters(Search):
             )
         snapshot = self.snapshot
         if q is not None:
-            ids = [hit.id for hit in self.search(q, limit).results]
+            ids = [hit.id for hit in self.search(q, limit, facets=False, explain=False).results]
         numbers = (
             snapshot.numbers if ids is None else np.unique(np.array([*map(snapshot.number, ids)], np.int32))
         )

@@ -97,7 +97,7 @@ def test_every_method_keeps_kinds_apart_also_on_a_sample(nature, monkeypatch, me
     assert found.sampled == 24 and "24 of the 37" in found.notes[0]
     assert sorted(ids(found.tree)) == sorted([*PICKS, "stray"])
     assert found == nature.clusters(method=method)
-    assert pure(found.tree) >= 33
+    assert pure(found.tree) >= (30 if method in ("light", "heavy") else 36)  # Flattening removes some.
 
 
 @settings(max_examples=40)

@@ -1,5 +1,7 @@
 """The default tree: communities of the documents' neighbour graph, and communities within those."""
 
+from math import log10
+
 import numpy as np
 from scipy import sparse
 
@@ -11,7 +13,8 @@ from kg_search.clustering.tree import Group
 NEIGHBOURS = 16
 DIMENSIONS = 48
 POWER = 2
-RESOLUTION = 0.6
+LEAST_RESOLUTION = 0.6
+"""It rises to 1 at 10,000 documents, where small fields would else be lumped together."""
 SMALLEST_SPLIT = 20
 DEEPEST = 3
 LEAST_COSINE = 0.05
@@ -27,7 +30,7 @@ def divide(vectors: sparse.csr_array, documents: Ints, seed: int, depth: int = 0
     graph = neighbour_graph(
         latent(own, DIMENSIONS, seed, POWER), min(NEIGHBOURS, max(2, len(documents) // 4))
     )
-    parts, modularity = louvain(graph, seed, RESOLUTION)
+    parts, modularity = louvain(graph, seed, max(LEAST_RESOLUTION, log10(len(documents)) / 4))
     if depth and modularity < GOOD_MODULARITY:
         return whole
     kept = [documents[part[_belonging(own[part]) >= LEAST_COSINE]] for part in parts]

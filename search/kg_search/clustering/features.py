@@ -49,6 +49,7 @@ class Phrases:
     """The documents' words, and their whole phrases."""
 
     def __init__(self, records: Iterable[Record], language: str) -> None:
+        self.language = language
         columns: dict[str, int] = {}
         wordings: Counter[tuple[int, str]] = Counter()
         rows = []

@@ -21,12 +21,6 @@ SHOWN = 3
 PHRASE_BONUS = 2.5
 
 
-def _qualified(cluster: Cluster) -> Cluster:
-    """Told apart by a word from a parent or a sibling of the same label."""
-    word = next((word for word in cluster.words if word.casefold() not in cluster.name.casefold()), None)
-    return replace(cluster, name=f"{cluster.name} — {word}") if word else cluster
-
-
 class Namer:
     def __init__(self, records: Sequence[Record], phrases: Phrases, annotations: Annotations | None) -> None:
         self.records, self.phrases, self.annotations = records, phrases, annotations
@@ -50,9 +44,17 @@ class Namer:
         )
         name = "; ".join([concept.label for concept in label[:SHOWN]] or words) or "Documents"
         names = Counter([name, *(each.name for each in clusters)])
-        clusters = [_qualified(each) if names[each.name] > 1 else each for each in clusters]
+        clusters = [self._qualified(each) if names[each.name] > 1 else each for each in clusters]
         leaves = [Leaf(str(self.records[i].id), self.records[i].title) for i in sorted(group.documents)]
         return Cluster(name, label, words, len(members), [*clusters, *leaves])
+
+    def _qualified(self, cluster: Cluster) -> Cluster:
+        """Told apart by a word from a parent or a sibling of the same name."""
+        name = term_key(cluster.name, self.phrases.language)
+        word = next(
+            (word for word in cluster.words if term_key(word, self.phrases.language) not in name), None
+        )
+        return replace(cluster, name=f"{cluster.name} — {word}") if word else cluster
 
     def label(self, annotations: Annotations, members: list[int], others: list[int]) -> list[int]:
         inside, outside = (
