@@ -22,10 +22,11 @@ from kg_search.profiles.topics import experts, trend
 from kg_search.sparql.messages import Query
 from kgserver.collection.base import RecordLike, as_record, served
 from kgserver.collection.ontologies import NAME, fetch
+from kgserver.collection.search import Search
 from kgserver.collection.upkeep import Export, Upkeep
 
 
-class People(Upkeep):
+class People(Search, Upkeep):
     """A `kind` is a class of the task, by label, local name or IRI."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -133,6 +134,10 @@ class People(Upkeep):
         for name in names:
             self._tasks.write(name)
 
+    def write_task_graph(self, graph: str | None) -> None:
+        """Nothing, unless this is a graph of a task that is behind."""
+        self.write_tasks(self.tasks_awaited(Query("", default_graphs=(graph or "",))))
+
     @served
     def _stage(self, kind: Export | Literal["backup"], name: uuid.UUID) -> None:
         """A copy of the store holds no instance of a document that is gone."""
@@ -142,7 +147,8 @@ class People(Upkeep):
 
     @property
     def _tasks(self) -> Shelf:
-        return self.corpus and self._shelf  # `corpus` refuses once the collection is closed
+        _ = self.corpus  # refuses, unless the collection is open in this process
+        return self._shelf
 
     @contextmanager
     def _directory(self, task: str, limit: int = 0, offset: int = 0) -> Iterator[Directory]:

@@ -12,7 +12,7 @@ from kg_search.sparql.endpoint import Endpoint
 from kg_search.sparql.messages import Answer, Limits, Query
 from kg_search.sparql.pool import Steps, finish
 from kgserver.collection.base import served
-from kgserver.collection.search import Search
+from kgserver.collection.people import People
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -26,7 +26,7 @@ _NATIVE: dict[str, Callable[[str], object]] = {
 }
 
 
-class Sparql(Search):
+class Sparql(People):
     def sparql(
         self, query: str, default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
     ) -> list[dict[str, Any]] | bool | str:
@@ -53,11 +53,14 @@ class Sparql(Search):
 
     def sparql_steps(self, query: Query) -> Steps:
         """For an event loop, in the process that holds the folder."""
+        if awaited := self.tasks_awaited(query):
+            yield
+            self.write_tasks(awaited)
         snapshot = self.snapshot
         abilities = Abilities(
-            snapshot, lambda q, limit: rank(snapshot, q, limit, space=self._embeddings.space)
+            snapshot, lambda q, limit: rank(snapshot, q, limit, space=self._embeddings.space), self.reviewers
         )
-        return self._endpoint.answer(query, abilities)
+        return (yield from self._endpoint.answer(query, abilities))
 
     def graph(self, iri: str | None = None) -> "Graph":
         """A live, read-only rdflib view of one graph, or of all together."""

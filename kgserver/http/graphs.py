@@ -64,6 +64,7 @@ Files = Annotated[list[tuple[str, bytes]], Depends(_files)]
 @router.head("/store", include_in_schema=False)
 def read_graph(request: Request, collection: Served, graph: Target) -> Response:
     """Any graph, whole."""
+    collection.write_task_graph(graph)
     _require(collection, graph)
     format = negotiate(request.headers.get("accept", ""), GRAPH_FORMATS)
     # Through a file: a graph may be larger than memory, and Oxigraph's iterators cannot change thread.

@@ -9,9 +9,8 @@ from kg_indexing.tasks.names import words
 
 _INSTITUTIONS = (
     re.compile(r"\buniv|polytec|politec|\bacadem(?:y|ia|ie)\b|hochschule"),
-    re.compile(
-        r"hospital|hopital|ospedale|[ck]lini[ck]|institu|istituto|college|observato|\bcent(?:er|re|ro)\b"
-    ),
+    re.compile(r"hospital|hopital|ospedale|clinic\b|klinik|institu|istituto|college|observato"),
+    re.compile(r"\bcent(?:er|re|ro)\b"),
 )
 """The words that name an institution, the surer first."""
 _UNIT = re.compile(r"(?:\w*depart|dept|dipart|division|facult|school|section|unit\b|lab|service|abteilung)")

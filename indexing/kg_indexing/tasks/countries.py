@@ -12,7 +12,7 @@ _OTHER_NAMES = {
     "CD": "democratic republic of congo, democratic republic of the congo, dr congo",
     "CH": "schweiz, suisse",
     "CI": "ivory coast",
-    "CN": "prc, p r c",
+    "CN": "prc, p r c, people s republic of china, peoples republic of china",
     "DE": "deutschland, frg",
     "ES": "espana",
     "GB": "uk, u k, england, scotland, wales, northern ireland, great britain",
@@ -33,7 +33,9 @@ _FEDERATIONS = ("US", "CA", "AU")
 """Their addresses often stop at the state."""
 _LONGEST = 6
 _MAIL = re.compile(r"@[\w.-]+\.([a-z]{2})\b", re.IGNORECASE)
-_ZIP = re.compile(r"(?:, *|^)([A-Z]{2})\.?(?:,? +\d{5}(?:-\d{4})?\b|\W*$)")
+_OLD_STATES = "Ariz Calif Colo Conn Fla Ill Mass Md Mich Minn Mo Pa Tenn Tex Va Wash Wis"
+_STATE = re.compile(r"\s*([A-Z][A-Za-z]{1,4})\b(?:\W*$|\.? +[A-Z]?\d)|.* ([A-Z]{2}) +\d{5}-\d{4}")
+"""A state's code, alone or before a postal code."""
 _ADDRESS = re.compile(r"(?<!\S)\S*@\S+|\b(?:Electronic address|e-?mail)\b:?", re.IGNORECASE)
 
 
@@ -48,7 +50,7 @@ def without_mail(address: str) -> str:
 
 
 def country_of(address: str) -> Country | None:
-    """The last place name that ends a part of the address; else a US postal code; else a mail domain."""
+    """The last country or state that ends a part of the address, or else the mail address's domain."""
     places, countries, states = _gazetteer()
     text = without_mail(address)
     for part in reversed(re.split(r"[,;()]|(?<=\w\w)\. ", text)):
@@ -58,27 +60,25 @@ def country_of(address: str) -> Country | None:
                 if code == "GE" and not re.search(r"Tbilisi|Batumi|Kutaisi|\.ge\b", address):
                     code = "US"
                 return countries[code]
-        if (postal := _ZIP.search(part.strip())) and postal[1] in states:
-            return countries["US"]
+        if (state := _STATE.match(part)) and (code := states.get(state[1] or state[2])):
+            return countries[code]
     mail = _MAIL.search(address)
     return countries.get(mail[1].upper().replace("UK", "GB")) if mail else None
 
 
 @cache
-def _gazetteer() -> tuple[dict[tuple[str, ...], str], dict[str, Country], set[str]]:
+def _gazetteer() -> tuple[dict[tuple[str, ...], str], dict[str, Country], dict[str, str]]:
     import pycountry
 
     names = {}
-    states = {"DC"}
+    states = dict.fromkeys(_OLD_STATES.split(), "US")
     for region in (r for code in _FEDERATIONS for r in pycountry.subdivisions.get(country_code=code) or ()):  # type: ignore[no-untyped-call]
         names[region.name] = region.country_code
-        if region.country_code == "US":
-            states.add(region.code[3:])
+        states.setdefault(region.code[3:], region.country_code)
     countries = {}
     for country in pycountry.countries:
         own = [getattr(country, kind, "") for kind in ("common_name", "name", "official_name")]
         names |= dict.fromkeys(filter(None, own), country.alpha_2)
         countries[country.alpha_2] = Country(country.alpha_2, own[0] or own[1])
     names |= {name: code for code, others in _OTHER_NAMES.items() for name in others.split(", ")}
-    names |= {"peoples republic of china": "CN", "people s republic of china": "CN"}
     return {tuple(words(name)): code for name, code in names.items()}, countries, states

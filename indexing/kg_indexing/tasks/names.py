@@ -8,7 +8,15 @@ from kg_indexing.identity import surname
 from kg_ontologies.lookup import fold
 
 _PARTICLES = {"da", "de", "del", "della", "den", "der", "di", "dos", "du", "la", "le", "ter", "van", "von"}
-_TITLES = {"dr", "prof", "jr", "sr"}
+_TITLES = {"dr", "prof"}
+_GENERATION = re.compile(r",? (?:Jr|Sr|III|2nd|3rd)\b\.?")
+_COMMON = """
+ahmed ali cai cao chan chang chen cheng cho choi deng ding dong du fan fang feng fu gao gu guo gupta han he
+hu huang jiang jin jung kang khan kim kumar lee li liang lin liu lu luo ma nguyen pan park peng qin ren
+sharma shen shi singh song su sun tan tang tian wang wei wong wu xiao xie xu yan yang yao ye yin yu yuan
+zeng zhang zhao zheng zhou zhu
+"""
+COMMON_FAMILIES = frozenset(_COMMON.split())
 _WORD = re.compile(r"[^\W_]+")
 _ORCID = re.compile(r"(?<!\d)(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])(?!\d)")
 
@@ -22,6 +30,15 @@ class Name(NamedTuple):
     def block(self) -> str:
         """Only names of one block can be one person's, unless an ORCID says otherwise."""
         return f"{self.family} {''.join(self.given)[:1]}"
+
+    @property
+    def is_common(self) -> bool:
+        return self.family in COMMON_FAMILIES
+
+    @property
+    def is_vague(self) -> bool:
+        """A very common family name, with no more than initials."""
+        return self.is_common and (not self.given or len(self.given[0]) == 1)
 
     def fits(self, other: "Name") -> bool:
         """Whether one person could sign both ways. A bare surname fits all who have it."""
@@ -40,8 +57,8 @@ def words(text: str) -> list[str]:
 @lru_cache(200_000)
 def read_name(text: str) -> Name:
     """From "Smith, John A.", "John A. Smith" or "Smith JA"."""
-    family = surname(text)
-    before, comma, after = text.partition(",")
+    before, comma, after = _GENERATION.sub("", text).partition(",")
+    family = surname(before + comma)
     parts = (after if comma else before).replace(".", ". ").split()
     if not comma:
         place = max((at for at, part in enumerate(parts) if surname(part) == family), default=0)

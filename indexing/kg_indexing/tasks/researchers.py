@@ -19,6 +19,9 @@ RESEARCHER = "urn:kgserver:researcher:"
 MOST_COAUTHORS = 30
 """So many of a byline's first names count as evidence. In a list of thousands, anyone meets a namesake."""
 
+CROWD = 10
+"""In a block of more signatures, many meet a Y. Wang or a large university by chance. That is no clue."""
+
 Clue = tuple[str, tuple[str, ...]]
 """A co-author's block and given names, or an institution and its unit. The second parts have to agree."""
 
@@ -53,14 +56,20 @@ class Signature(NamedTuple):
     def key(self) -> tuple[str, int]:
         return self.byline.id, self.place
 
-    def clues(self) -> Iterator[Clue]:
-        own = read_name(self.name).block
+    def clues(self, crowded: bool) -> Iterator[Clue]:
+        own = read_name(self.name)
         for other, _, _ in self.byline.authors[:MOST_COAUTHORS]:
-            if (name := read_name(other)).block != own:
+            name = read_name(other)
+            if name.block == own.block:
+                continue
+            if not (crowded and name.is_common):
                 yield name.block, name.given
+            elif not name.is_vague:
+                yield f"{name.family} {name.given[0]}", name.given
         for each in read_affiliations(self.byline.authors[self.place][2]):
             if each.laboratory:
-                yield each.clue
+                institution, unit = each.clue
+                yield (each.key, ()) if crowded and own.is_vague else (institution, unit)
 
 
 @dataclass(eq=False)
@@ -106,7 +115,7 @@ def identify(block: Iterable[Signature]) -> dict[tuple[str, int], str]:
     for signature in signatures:
         person = _Person([signature], signature.orcid, {read_name(signature.name).given}, {signature.key[0]})
         people[signature.key] = person
-        clues = dict.fromkeys(signature.clues()) if len(signatures) > 1 else {}
+        clues = dict.fromkeys(signature.clues(len(signatures) > CROWD)) if len(signatures) > 1 else {}
         if signature.orcid:
             known = by_orcid.setdefault(signature.orcid, person)
             person = person if known is person else _join(known, person, people)

@@ -58,7 +58,7 @@ class Shelf:
             raise ForbiddenError(f"The task {MONITORING} is built in. Load your own under another name.")
         task = None if triples is None else read_task(name, triples)
         with self._corpus.writing() as derived, self._lock:
-            self._start_over(name, triples or [], "")
+            self._start_over(name, triples or [], b"")
             derived.publish()
             if ledger := self._ledgers.pop(name, None):
                 ledger.close()
@@ -103,15 +103,15 @@ class Shelf:
             while triples := ledger.unwritten(TRIPLES_A_COMMIT):
                 new = "\n".join(triple for triple, holds in triples if holds and not triple.endswith(implied))
                 old = "\n".join(triple for triple, holds in triples if not holds)
-                gone = [ox.Quad(*quad.triple, graph) for quad in ox.parse(old, ox.RdfFormat.N_TRIPLES)]
+                gone = list(ox.parse(block(graph.value, old), ox.RdfFormat.TRIG))
                 self._store.commit(block(graph.value, new), gone)
                 ledger.written(len(triples))
             if self._store.revision != snapshot.revision:
                 derived.publish()
             self._written[name] = snapshot.stamps
 
-    def _start_over(self, name: str, definition: Sequence[ox.Quad], mark: str) -> None:
-        insert = block(DEFINITION + name, statements(definition)) if definition else ""
+    def _start_over(self, name: str, definition: Sequence[ox.Quad], mark: bytes) -> None:
+        insert = block(DEFINITION + name, statements(definition)) if definition else b""
         marks = self._store.about(INSTANCES + name, CATALOG)
         self._store.commit(insert + mark, marks, drop=[DEFINITION + name, INSTANCES + name])
 

@@ -1,6 +1,7 @@
 """What a query's `kg:` patterns and functions ask of the collection. None leaves a variable unbound."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +12,21 @@ from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Ints
 from kg_ontologies.measures import Measure
+from kg_search.profiles.results import Reviewers
 
 
 class Abilities:
     """Serves one query. Where several ontologies have a concept, the greatest value counts."""
 
-    def __init__(self, snapshot: Snapshot, rank: Callable[[str, int], Hits]) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        rank: Callable[[str, int], Hits],
+        propose: Callable[[dict[str, Any], int], Reviewers],
+    ) -> None:
         self._snapshot = snapshot
         self._rank = rank
+        self._propose = propose
         self._measures: dict[tuple[Theme, str], Measure] = {}
         self._numbers: dict[str, int | None] = {}
 
@@ -33,6 +41,10 @@ class Abilities:
         return sorted(
             self._snapshot.index.search(Terms("under", terms), self._snapshot.size).numbers.tolist()
         )
+
+    def reviewers(self, limit: int, abstract: str, *authors: str) -> list[tuple[str, float]]:
+        found = self._propose({"abstract": abstract, "authors": list(authors)}, limit)
+        return [(each.iri, each.score) for each in found.reviewers]
 
     def is_under(self, document: str, concept: str) -> bool | None:
         if (number := self._number(document)) is None:

@@ -2,6 +2,7 @@
 
 (?document ?score) kg:search ("text" 100)
 ?document kg:under <concept>
+(?researcher ?score) kg:reviewers ("abstract" "author" "author")
 """
 
 from collections.abc import Callable, Iterator
@@ -14,13 +15,15 @@ from kg_ontologies.errors import InputError
 from kg_ontologies.namespaces import KG
 from kg_search.sparql.syntax import Edit, Token, rewrite, tokenize
 
-SEARCH, UNDER = KG + "search", KG + "under"
+SEARCH, UNDER, REVIEWERS = KG + "search", KG + "under", KG + "reviewers"
 DEFAULT_HITS, MAX_HITS = 100, 1000
 USAGE = {
     SEARCH: 'Write `?document kg:search "text"`, or `(?document ?score) kg:search ("text" LIMIT)` as a '
     f"statement of its own. The text is a constant, and the limit is from 1 to {MAX_HITS}.",
     UNDER: "Write `?document kg:under <concept>`, with a variable and an IRI. "
     "For anything else, use FILTER(kg:isUnder(?document, ?concept)).",
+    REVIEWERS: 'Write `(?researcher ?score) kg:reviewers ("abstract" "author" "author")` as a statement '
+    "of its own, with constant texts and any number of authors.",
 }
 
 _NUMBER, _DOCUMENTS = NamedNode(KG + "number"), NamedNode(DOCUMENTS)
@@ -31,7 +34,7 @@ Ask = Callable[..., Any]
 
 
 def expand(query: str, ask: Ask, store: Store) -> str:
-    if "search" not in query and "under" not in query:
+    if "search" not in query and "under" not in query and "reviewers" not in query:
         return query
     return rewrite(query, _edits(query, tokenize(query), ask, store))
 
@@ -102,6 +105,8 @@ def _is_well_formed(predicate: str, subjects: list[Token], objects: list[Token],
     left, right = [token.kind for token in subjects], [token.kind for token in objects]
     if predicate == UNDER:
         return left == ["variable"] and right == ["iri"]
+    if predicate == REVIEWERS:
+        return left in (["variable"], ["variable"] * (1 if continued else 2)) and set(right) == {"string"}
     return (left == ["variable"] or (left == ["variable", "variable"] and not continued)) and (
         right == ["string"]
         or (
@@ -115,6 +120,9 @@ def _is_well_formed(predicate: str, subjects: list[Token], objects: list[Token],
 def _rows(predicate: str, objects: list[Token], ask: Ask, store: Store) -> list[tuple[str, ...]]:
     if predicate == UNDER:
         return [(iri,) for number in ask("under", objects[0].text) if (iri := _document(store, number))]
+    if predicate == REVIEWERS:
+        found = ask("reviewers", DEFAULT_HITS, *(_unquote(each.text) for each in objects))
+        return [(f"<{iri}>", str(Literal(score))) for iri, score in found]
     limit = int(objects[1].text) if objects[1:] else DEFAULT_HITS
     hits = ask("search", _unquote(objects[0].text), limit)
     return [(iri, str(Literal(score))) for number, score in hits if (iri := _document(store, number))]
