@@ -97,10 +97,10 @@ class Corpus:
         self._closed.set()
         with self._lock:
             assert self._derived
-            with suppress(OSError, ValueError):  # the next start catches up from the journal
-                if not self._behind:
+            if not self._behind:
+                with suppress(OSError):  # the next start catches up from the journal
                     self._derived.save()
-                self._derived.close()
+            self._derived.close()
             self.store.close()
 
     @contextmanager
@@ -108,13 +108,16 @@ class Corpus:
         """One write at a time. After one that failed midway, the derived files follow the store again."""
         with self._lock:
             try:
+                if self.store.failed:
+                    self._behind = True
+                    self.store.reopen()
                 if self._behind:
                     self._catch_up(silent)
                 assert self._derived
                 yield self._derived
             except BaseException as error:
                 self._behind |= self.store.revision != self.snapshot.revision
-                if self._behind and isinstance(error, Exception):
+                if self._behind and isinstance(error, Exception) and not self.store.failed:
                     with suppress(OSError, ValueError):
                         self._catch_up(silent)
                 if isinstance(error, OSError) or "os error" in str(error):
@@ -206,8 +209,7 @@ class Corpus:
         signature = hashlib.sha256(json.dumps([LAYOUT, self.language, loaded]).encode()).hexdigest()[:16]
         current = self.folder.derived / "documents" / (f"{signature}-cluster" if self._remote else signature)
         if self._derived:
-            with suppress(ValueError):  # a writer that has failed fails again as it closes
-                self._derived.close()
+            self._derived.close()
         if anew:
             shutil.rmtree(current, ignore_errors=True)
         self._derived = Derived(current, self.store, analyser, progress, self._remote)

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,10 +47,14 @@ class Derived:
         if behind is None:
             self._start_afresh()
         numbers = range(store.next_number) if behind is None else behind
-        for done, batch in enumerate(batched(numbers, BATCH)):
-            progress("Indexing", done * BATCH, len(numbers))
-            self.apply({number: self._read(number) for number in batch}, batch if behind else ())
-        self.publish()
+        try:
+            for done, batch in enumerate(batched(numbers, BATCH)):
+                progress("Indexing", done * BATCH, len(numbers))
+                self.apply({number: self._read(number) for number in batch}, batch if behind else ())
+            self.publish()
+        except BaseException:
+            self.close()
+            raise
 
     def _load(self) -> list[int] | None:
         """The documents that the saved state lacks, or None if that state is of no use."""
@@ -159,7 +164,8 @@ class Derived:
             self._store.forget_before(revision)
 
     def close(self) -> None:
-        self._index.close()
+        with suppress(OSError, ValueError):  # a writer that has failed fails again as it closes
+            self._index.close()
 
 
 def digest(entry: Entry) -> int:

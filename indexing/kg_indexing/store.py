@@ -1,6 +1,7 @@
 """The RDF store on disk: atomic, durable writes, each one numbered in a journal."""
 
 import json
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -8,10 +9,15 @@ from typing import IO
 import pyoxigraph as ox
 
 from kg_indexing.iris import CATALOG, REVISION
-from kg_ontologies.namespaces import KG, PREFIXES
+from kg_ontologies.errors import StorageError
+from kg_ontologies.namespaces import KG
 
 BULK_BYTES = 500_000
 """From this size on, the bulk loader's own files cost less than a transaction."""
+SPARE_BYTES = 4 * 2**20
+"""Kept free, so that a store on a full disk can still be opened and read."""
+GROWTH = 4
+"""About how many bytes the store takes for a byte of TriG."""
 
 
 def literal(text: str) -> str:
@@ -34,7 +40,14 @@ def _graph(iri: str | None) -> ox.NamedNode | ox.DefaultGraph:
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self._store = ox.Store(folder)
+        self._folder = folder
+        self.reopen()
+
+    def reopen(self) -> None:
+        """After a failed write, Oxigraph takes no other until it is opened again."""
+        self.close()
+        self._opened: ox.Store | None = ox.Store(self._folder)
+        self.failed = False
         self._journal = {
             int(entry.removeprefix(REVISION)): json.loads(change)
             for entry, change in self.pairs(CATALOG, KG + "change")
@@ -44,7 +57,15 @@ class Store:
 
     def close(self) -> None:
         """Oxigraph unlocks its folder when the last reference goes."""
-        del self._store
+        self._opened = None
+
+    @property
+    def _store(self) -> ox.Store:
+        if self._opened is None:
+            raise StorageError(
+                "The store was closed after a write failed. Free some disk space, and write again."
+            )
+        return self._opened
 
     def commit(
         self,
@@ -60,6 +81,9 @@ class Store:
         revision = self.revision + 1
         change = {"documents": list(numbers), "next": max(self.next_number, max(numbers, default=-1) + 1)}
         insert += block(CATALOG, f"<{REVISION}{revision}> <{KG}change> {literal(json.dumps(change))} .\n")
+        if shutil.disk_usage(self._folder).free < SPARE_BYTES + GROWTH * len(insert):
+            raise OSError("the disk is full, or nearly so")
+        self.failed = True
         if len(insert) > BULK_BYTES and not delete and not drop:
             self._store.bulk_load(insert, ox.RdfFormat.TRIG, lenient=True)
         else:
@@ -69,6 +93,7 @@ class Store:
         self._journal[revision] = change
         self.revision, self.next_number = revision, self._journal[revision]["next"]
         self._store.flush()
+        self.failed = False
 
     def changed_since(self, revision: int) -> list[int] | None:
         """The documents written after a revision, or None if the journal does not reach it."""
@@ -112,9 +137,6 @@ class Store:
 
     def add_graph(self, iri: str | None) -> None:
         self._store.add_graph(_graph(iri))
-
-    def dump(self, graph: str | None, format: ox.RdfFormat) -> bytes:
-        return self._store.dump(format=format, from_graph=_graph(graph), prefixes=PREFIXES) or b""
 
     def export(self, output: IO[bytes]) -> None:
         self._store.dump(output, ox.RdfFormat.N_QUADS)

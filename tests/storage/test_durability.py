@@ -107,6 +107,20 @@ def test_a_disk_that_takes_no_more_gives_an_error_and_no_damage(tmp_path):
         assert collection.verify().ok
 
 
+def test_writing_goes_on_once_there_is_room_again(collection):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    collection.add({"id": "before", "title": "Made up"})
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
+    try:
+        with pytest.raises(StorageError, match="Free some disk space"):
+            collection.add({"id": "refused", "abstract": os.urandom(50_000).hex()})
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    collection.add({"id": "after", "title": "Made up"})
+    assert list(model.stored(collection)) == ["before", "after"]
+    assert collection.verify().ok
+
+
 def test_two_commands_at_once_take_turns(tmp_path):
     (tmp_path / "one.jsonl").write_text('{"id": "one", "title": "Made up"}')
     files = [SAMPLE / "abstracts.jsonl", tmp_path / "one.jsonl"]
