@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg_indexing.tasks.countries import Country, country_of, without_mail
+from kg_indexing.tasks.countries import Country, country_of, is_place, without_mail
 from kg_indexing.tasks.names import words
 
 _INSTITUTIONS = (
@@ -56,7 +56,7 @@ def _affiliation(address: str) -> Affiliation:
     others = [part for part in folded if part not in units]
     named = (p for kind in _INSTITUTIONS for p in [*others, *units] if kind.search(folded[p]))
     institution = next(named, "") or next(iter(others), "")
-    if not institution or _NOBODY.match(folded[institution]) or (country and institution == country.name):
+    if not institution or _NOBODY.match(folded[institution]) or is_place(institution):
         return Affiliation("", "", country)
     first = next(iter(folded))
     unit = first if first != institution else next((part for part in units if part != institution), "")

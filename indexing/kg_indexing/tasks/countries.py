@@ -49,6 +49,10 @@ def without_mail(address: str) -> str:
     return _ADDRESS.sub("", address)
 
 
+def is_place(text: str) -> bool:
+    return tuple(words(text)) in _gazetteer()[0]
+
+
 def country_of(address: str) -> Country | None:
     """The last country or state that ends a part of the address, or else the mail address's domain."""
     places, countries, states = _gazetteer()

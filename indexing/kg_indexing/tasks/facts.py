@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -29,12 +29,15 @@ class Found(NamedTuple):
     name: str = ""
 
 
-def facts(task: Task, record: Record, researchers: Sequence[str]) -> set[Fact]:
-    """`researchers` has the IRI of each author, where the task has people."""
+def facts(task: Task, record: Record, researchers: Sequence[str], exists: Callable[[str], bool]) -> set[Fact]:
+    """`researchers` has the IRI of each author, where the task has people. `exists` takes a document's id."""
     said: set[Fact] = set()
 
     def instances(kind: TaskClass, path: tuple[str, ...]) -> list[Found]:
-        found = list(_instances(task.name, kind, _values(record, path), researchers))
+        values = _values(record, path)
+        if kind.reading == "document":
+            values = [(at, id) for at, id in values if id == record.id or exists(id)]
+        found = list(_instances(task.name, kind, values, researchers))
         if kind.reading != "document" or path == kind.path:
             said.update((each.term, TYPE, f"<{kind.iri}>") for each in found)
         said.update((each.term, NAME, str(ox.Literal(each.name))) for each in found if each.name)

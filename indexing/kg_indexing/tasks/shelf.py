@@ -13,6 +13,7 @@ from kg_indexing.iris import CATALOG, GRAPH
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.store import block, literal, statements
 from kg_indexing.tasks.facts import TYPE
+from kg_indexing.tasks.filling import follow
 from kg_indexing.tasks.ledger import LAYOUT, Ledger
 from kg_indexing.tasks.mapping import MONITORING, Task, read_task, shipped
 from kg_ontologies.errors import ForbiddenError, NotFoundError, StorageError
@@ -73,7 +74,7 @@ class Shelf:
         with self._lock:
             try:
                 ledger, snapshot = self._ledger(self.task(name)), self._corpus.snapshot
-                ledger.follow(snapshot)
+                follow(ledger, snapshot)
                 yield ledger, snapshot
             except sqlite3.Error as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT and name in self._ledgers:

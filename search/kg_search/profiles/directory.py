@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from kg_indexing.index.queries import Phrase
 from kg_indexing.iris import DOCUMENT, document_id, document_iri
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.tasks.facts import NAME, TYPE
@@ -28,7 +29,7 @@ class Directory:
         return {self.id(kind.iri): kind for kind in self.task.classes}
 
     def id(self, iri: str) -> int:
-        return self.ledger.id(f"<{iri}>")
+        return self.ledger.id(f"<{iri}>".encode(errors="replace").decode())
 
     def kind(self, reference: str) -> TaskClass:
         """By IRI, local name or label."""
@@ -81,6 +82,7 @@ class Directory:
 
     def find(self, kind: TaskClass, text: str, limit: int, offset: int) -> Instances:
         """Those with most documents first."""
+        text = text.encode(errors="replace").decode()
         among, chosen = (f"AND s {AMONG}", [sorted(self._matching(kind, text))]) if text.strip() else ("", [])
         counted = f"SELECT s, count(*) AS n FROM facts WHERE o = ? AND p = ? {among} GROUP BY s"
         query = f"SELECT s FROM ({counted}) JOIN terms ON id = s ORDER BY n DESC, text"
@@ -88,13 +90,16 @@ class Directory:
         return Instances(len(found), [self.describe(each, kind) for each in found[offset : offset + limit]])
 
     def _matching(self, kind: TaskClass, text: str) -> set[int]:
-        """Each word of the text starts a word of a name. People also match in any spelling, and by ORCID."""
-        starts = [f" {word}" for word in words(text)] or [text]
+        """Each word of the text starts a word of a name. People also match in any spelling, documents by title."""
+        starts = [f" {word}" for word in words(text)] or ["?"]
         query = """SELECT id FROM names WHERE instr(words, ?)
                    AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(words, value))"""
         found = self._named(self.ledger.column(query, max(starts, key=len), starts))
         if kind.reading == "person":
             found |= self.bearers([text]) | {self.id(RESEARCHER + read_orcid(text))}
+        if kind.reading == "document" and (terms := self.snapshot.index.words(text)):
+            hits = self.snapshot.index.search(Phrase("title", terms), self.snapshot.size)
+            found |= {self.id(document_iri(each.id or "")) for each in self.snapshot.stream(hits.numbers)}
         return found | {self.id(text), self.id(document_iri(text))}
 
     def resolve(self, reference: str, kind: TaskClass | None) -> tuple[int, TaskClass]:
@@ -108,13 +113,7 @@ class Directory:
             for each in self.find(k, reference, 100, 0).instances
             if reference.strip()
         ]
-        whole = [
-            (each, k)
-            for each, k in found
-            if k.reading == "person" or words(reference) in map(words, each.names)
-        ]
-        if any(words(reference) in map(words, each.names) for each, _ in whole):
-            found = whole
+        found = [(each, k) for each, k in found if _is_called(each, k, reference)] or found
         if not found:
             raise NotFoundError(
                 f"The task {self.task.name} has nothing called {reference!r}. Look its name up."
@@ -156,3 +155,10 @@ class Directory:
             own = vars(self.describe(each, kind))
             ties.append(Tie(**own, score=scores[each], shared=len(shares[each]), articles=articles))
         return ties
+
+
+def _is_called(instance: Instance, kind: TaskClass, name: str) -> bool:
+    """By the whole of a name, and not only by its start."""
+    if kind.reading == "person":
+        return any(map(read_name(name).fits, map(read_name, instance.names)))
+    return words(name) in map(words, instance.names)

@@ -14,15 +14,18 @@ from kg_search.profiles.directory import Directory
 from kg_search.profiles.results import Conflict, Reviewers
 
 NEIGHBOURS = 200
+COPIES = 5
 MOST_WORDS = 500
 
 
 def reviewers(directory: Directory, submission: Record, limit: int) -> Reviewers:
     """A document gives each of its n authors its squared likeness, over the square root of n."""
     snapshot, kind = directory.snapshot, directory.kind("researcher")
-    stored = None if submission.id is None or submission.authors else snapshot.find(submission.id)
-    bylines = (submission if stored is None else snapshot.records([stored])[0]).authors
     likeness = _neighbours(snapshot, submission)
+    # A stored copy of the submission tells its authors, even if the submission does not.
+    nearest = snapshot.records(list(likeness)[:COPIES])
+    copies = [each for each in nearest if submission.abstract and each.abstract == submission.abstract]
+    bylines = [author for record in (submission, *copies) for author in record.authors]
     shares = directory.appearing(kind, list(likeness))
     sizes = Counter(chain.from_iterable(shares.values()))
     weights = {number: likeness[number] ** 2 / size**0.5 for number, size in sizes.items()}
