@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tantivy
@@ -38,7 +39,7 @@ def _schema() -> tantivy.Schema:
     builder.add_integer_field("number", indexed=True, fast=True)
     builder.add_integer_field("year", indexed=True, fast=True)
     for field in ("id", "author_name", "venue_name"):
-        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic", fast=field == "author_name")
     builder.add_bytes_field("record", stored=True)
     for field in ("title", "text"):
         builder.add_text_field(field, tokenizer_name="words")
@@ -67,17 +68,24 @@ class Searcher:
         return self._searcher.doc_freq(field, term)
 
     def count(self, query: Query) -> int:
-        unscored = self._searcher.search(self._compile(query), 1, order_by_field="number")
-        count: int = unscored.count  # type: ignore[attr-defined]
-        return count
+        return int(self._aggregate(query, {"value_count": {"field": "number"}})["value"])
 
     def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
         """The terms that most of the matching documents have in a field, and how many have each."""
-        compiled = self._compile(query)
-        if field != "year":
-            return [pair for pair in self._searcher.terms_with_prefix(field, "", compiled, limit) if pair[1]]
-        years = self._searcher.aggregate(compiled, {field: {"terms": {"field": field, "size": limit}}})
-        return [(str(int(bucket["key"])), bucket["doc_count"]) for bucket in years[field]["buckets"]]
+        if field == "year":
+            buckets = self._aggregate(query, {"terms": {"field": field, "size": limit}})["buckets"]
+            return [(str(int(bucket["key"])), bucket["doc_count"]) for bucket in buckets]
+        if field == "author_name":
+            # Too many to walk. An aggregation sees only each segment's commonest, so they are counted again.
+            buckets = self._aggregate(query, {"terms": {"field": field, "size": 3 * limit}})["buckets"]
+            names = [bucket["key"] for bucket in buckets]
+            counted = [(name, self.count(Boolean(filter=[Terms(field, {name: 1}), query]))) for name in names]
+            return sorted(counted, key=lambda pair: (-pair[1], pair[0]))[:limit]
+        walked = self._searcher.terms_with_prefix(field, "", self._compile(query), limit)
+        return [(term, count) for term, count in walked if count]
+
+    def _aggregate(self, query: Query, aggregation: dict[str, Any]) -> Any:
+        return self._searcher.aggregate(self._compile(query), {"result": aggregation})["result"]
 
     def search(self, query: Query, limit: int) -> Hits:
         hits = self._hits(query, limit)
@@ -87,10 +95,14 @@ class Searcher:
         return Hits(numbers[order], scores[order])
 
     def records(self, numbers: Sequence[int]) -> dict[int, Record]:
+        return {number: Record.model_validate_json(text) for number, text in self.stored(numbers).items()}
+
+    def stored(self, numbers: Sequence[int]) -> dict[int, bytes]:
+        """The records as JSON, without the fields that were not given."""
         addresses = [at for _, at in self._hits(OneOf("number", numbers), len(numbers))]
         found = self._searcher.fast_field_values("number", addresses)
         return {
-            int(number or 0): Record.model_validate_json(self._searcher.doc(at)["record"][0])
+            int(number or 0): self._searcher.doc(at)["record"][0]
             for number, at in zip(found, addresses, strict=True)
         }
 

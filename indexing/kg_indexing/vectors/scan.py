@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from kg_ontologies.arrays import Flags, Floats, Ints, kernel
 
 Bits = NDArray[np.uint64]
-FAR = 2**30
+FAR = 2**13
+"""More than any two vectors differ by."""
 
 
 def packed(flags: Flags) -> Bits:
@@ -41,6 +42,23 @@ def _ones(bits: np.uint64) -> np.int32:
     bits = (bits & u(0x3333333333333333)) + ((bits >> u(2)) & u(0x3333333333333333))
     bits = (bits + (bits >> u(4))) & u(0x0F0F0F0F0F0F0F0F)
     return np.int32((bits * u(0x0101010101010101)) >> u(56))
+
+
+@kernel
+def least(distances: Ints, numbers: Ints, size: int) -> Ints:
+    """At least `size` of these numbers: all up to some distance, which a histogram finds with no sorting."""
+    counts = np.zeros(FAR + 1, np.int32)
+    for number in numbers:
+        counts[min(distances[number], FAR)] += 1
+    cut = taken = 0
+    while taken < size and cut < FAR:
+        taken += counts[cut]
+        cut += 1
+    chosen, at = np.empty(taken + 1, np.int32), 0
+    for number in numbers:
+        chosen[at] = number
+        at += distances[number] < cut
+    return chosen[:taken]
 
 
 @kernel

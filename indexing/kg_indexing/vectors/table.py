@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kg_indexing.index.queries import Hits
 from kg_indexing.ragged import grown
-from kg_indexing.vectors.scan import differing_signs, packed, products
+from kg_indexing.vectors.scan import differing_signs, least, packed, products
 from kg_ontologies.arrays import Flags, Floats, Ints
 
 SHORTLIST = 2000
@@ -69,7 +69,7 @@ class Table:
             steps = np.sort(np.abs(direction))[[len(vector) // 3, 2 * len(vector) // 3]]
             masks = packed(np.stack([direction > 0, *(np.abs(direction) > steps[:, None])]))
             distances = differing_signs(columns.signs, masks, columns.digests, digests)
-            numbers = numbers[np.argpartition(distances[numbers], size)[:size]]
+            numbers = least(distances, numbers, size)
         numbers = numbers[columns.holds(digests, numbers)]
         scores = products(columns.codes, numbers, vector) * columns.scales[numbers]
         best = np.argpartition(-scores, limit)[:limit] if len(scores) > limit else np.arange(len(scores))

@@ -10,10 +10,10 @@ from kg_indexing.index.queries import Boolean, Hits, OneOf, Query, Terms
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
 from kg_ontologies.arrays import Floats, Ints
-from kg_search.ranking.concepts import concept_scores, rarities
 from kg_search.ranking.fusion import Pool, Signals
 from kg_search.ranking.reading import Reading
-from kg_search.ranking.words import K1, word_scores
+from kg_search.ranking.signals import concept_signals, hybrid_signals
+from kg_search.ranking.words import K1
 
 Mode: TypeAlias = Literal["hybrid", "concepts", "keywords"]
 
@@ -124,22 +124,11 @@ class Candidates:
         return space.table.nearest(snapshot.digests, among, vector, BY_VECTOR)
 
     def _signals(self, numbers: Ints) -> Signals:
-        signals: Signals = {}
-        best = 1e-9
-        if self._mode == "hybrid" and self._reading.terms:
-            words, phrases, title, length = word_scores(self._forward, self._reading.terms, numbers)
-            authors = self._authors(numbers)
-            best = max(words.max(initial=best), authors.max(initial=0))
-            signals = {"words": words / best, "phrases": phrases / best, "title": title, "length": length}
-            signals["authors"] = authors / np.float32(best)
-        weights = rarities(self._snapshot, self.concepts)
-        representativity, similarity = concept_scores(self._snapshot, self.concepts, numbers)
-        concepts, graph = np.sqrt(representativity) @ weights, similarity**3 @ weights
-        # Concepts count for as much of the query as they cover.
-        covered = min(1, len({each.text for each in self.concepts}) / 3) if signals else 1
-        signals["concepts"] = covered * concepts / max(concepts.max(initial=0), 1e-9)
-        signals["graph"] = covered * graph / max(weights.sum(), 1e-9)
-        return signals
+        if self._mode == "concepts" or not self._reading.terms:
+            return concept_signals(self._snapshot, self.concepts, numbers)
+        return hybrid_signals(
+            self._snapshot, self._reading.terms, self.concepts, numbers, self._authors(numbers)
+        )
 
     def _authors(self, numbers: Ints) -> Floats:
         scores = np.zeros(len(numbers), np.float32)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kg_indexing.progress import Progress
+from kg_indexing.progress import Progress, silent
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
 from kg_ontologies.errors import InputError
@@ -127,7 +127,7 @@ def evaluate(
     queries: Mapping[str, str],
     judgements: Judgements,
     mode: Mode,
-    progress: Progress,
+    progress: Progress = silent,
 ) -> Evaluation:
     relevant = {id: [d for d, grade in judgements.get(id, {}).items() if grade > 0] for id in queries}
     judged = [id for id, documents in relevant.items() if documents]

@@ -10,21 +10,21 @@ from kg_ontologies.arrays import Flags, Floats, Ints
 from kg_search.ranking.words import word_likeness
 
 WEIGHTS = {
-    "words": 0.2,
-    "phrases": 0.07,
+    "words": 0.16,
+    "phrases": 0.06,
     "title": 0.05,
-    "authors": 0.2,
-    "length": 0.1,
-    "concepts": 0.05,
-    "graph": 0.03,
-    "vectors": 0.35,
-    "word_feedback": 0.15,
-    "vector_feedback": 0.3,
+    "authors": 0.18,
+    "length": 0.06,
+    "concepts": 0.02,
+    "graph": 0.02,
+    "vectors": 0.33,
+    "word_feedback": 0.3,
+    "vector_feedback": 0.32,
 }
 """Fitted by `benchmarks/search.py DATA quality`."""
 EXAMPLES = 5
 """How many of the best hits give feedback."""
-SOFTNESS = 0.1
+SOFTNESS = 0.07
 """An example that scores this much less than another has 1/e of its say."""
 BACKGROUND = 100
 """Vectors are compared from the centre of so many of the best, which leaves what sets them apart."""

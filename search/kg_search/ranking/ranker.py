@@ -14,7 +14,7 @@ from kg_search.ranking.candidates import Candidates, Mode
 from kg_search.ranking.fusion import WEIGHTS
 from kg_search.ranking.reading import Reading, read
 
-CONCEPT_WEIGHTS = {"concepts": 0.5, "graph": 0.5}
+CONCEPT_WEIGHTS = {"concepts": 0.4, "graph": 0.6}
 MOST_YEARS = 20_000
 
 

@@ -17,6 +17,8 @@ from kg_search.ranking.syntax import Group, Node, Text, Years, parse
 
 MOST_CHARACTERS = 20_000
 MOST_WORDS = 300
+PROSE = 7
+"""Among so many bare words, quotation marks are punctuation and demand no phrase."""
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -72,7 +74,13 @@ def read(snapshot: Snapshot, q: str, meanings: Sequence[str] = (), concepts: boo
     text = " ".join(each.text for each in wanted if each.field in (None, "title")).strip()
     reading = read_text(snapshot, text, meanings, concepts)
     conditions = _Conditions(snapshot, meanings)
-    found = [condition for node in _demands(tree) if (condition := conditions.of(node))]
+    parts = list(_parts(tree))
+    texts = [part for part in parts if isinstance(part, Text) and not part.field]
+    prose = sum(len(part.text.split()) for part in texts if not part.quoted) >= PROSE
+    ranking_only = {part for part in texts if prose or not part.quoted}
+    if any(part.quoted for part in ranking_only):
+        conditions.notes.append("In a query this long, a quoted phrase is not required. Join it with AND.")
+    found = [condition for part in parts if part not in ranking_only and (condition := conditions.of(part))]
     required = [n for each in wanted if each.field == "concept" for n in conditions.named(each.text)]
     return replace(reading, conditions=found, required=required, notes=reading.notes + conditions.notes)
 
@@ -90,7 +98,7 @@ def read_text(snapshot: Snapshot, text: str, meanings: Sequence[str] = (), conce
 
 
 def _concepts(snapshot: Snapshot, text: str, meanings: Sequence[str]) -> Iterator[Named]:
-    (found,) = snapshot.analyser.extractor.extract([Record.model_construct(abstract=text, keywords=[])])
+    (found,) = snapshot.analyser.extractor.extract([Record(abstract=text)])
     for lexicon, mentions in zip(snapshot.analyser.lexicons, found, strict=True):
         ontology = lexicon.ontology
         for concept, (span, *_) in mentions:
@@ -107,12 +115,12 @@ def _wanted(node: Node) -> Iterator[Text]:
             yield from _wanted(member)
 
 
-def _demands(node: Node) -> Iterator[Node]:
-    """All but the bare words, which only rank."""
+def _parts(node: Node) -> Iterator[Node]:
+    """What stands side by side."""
     if isinstance(node, Group) and not node.operator:
         for member in node.members:
-            yield from _demands(member)
-    elif not isinstance(node, Text) or node.field or node.quoted:
+            yield from _parts(member)
+    else:
         yield node
 
 

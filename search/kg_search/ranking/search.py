@@ -1,5 +1,6 @@
 """A search from its text to its reply."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
@@ -14,7 +15,7 @@ from kg_search.ranking.matches import concept_matches
 from kg_search.ranking.ranker import Ranked, Ranking
 from kg_search.ranking.reading import Named, Reading, read
 from kg_search.ranking.results import Hit, Interpretation, Meaning, QueryConcept, Results
-from kg_search.ranking.snippets import snippets
+from kg_search.ranking.snippets import snippet
 from kg_search.ranking.spelling import respelled
 
 Sort: TypeAlias = Literal["relevance", "newest", "oldest"]
@@ -61,23 +62,20 @@ def search(
 
 
 def _hits(snapshot: Snapshot, reading: Reading, page: list[Ranked], explain: bool) -> list[Hit]:
-    records, wanted = snapshot.records(each.number for each in page), [*reading.concepts, *reading.required]
-    matches = [concept_matches(snapshot, wanted, each.number) if explain else [] for each in page]
-    shown = snippets(snapshot, reading.terms, records, matches) if explain else [("", []) for _ in page]
-    return [
-        Hit(
-            r.id or "",
-            r.title,
-            score,
-            *snippet,
-            concepts,
-            signals,
-            [a.name for a in r.authors],
-            r.year,
-            r.venue,
-        )
-        for (_, score, signals), r, concepts, snippet in zip(page, records, matches, shown, strict=True)
-    ]
+    stored, wanted = (
+        snapshot.index.stored([each.number for each in page]),
+        reading.concepts + reading.required,
+    )
+    hits = []
+    for number, score, signals in page:
+        record = json.loads(stored[number])  # validating it again would take longer than ranking it did
+        title, authors = record.get("title", ""), [author["name"] for author in record.get("authors", ())]
+        concepts = concept_matches(snapshot, wanted, number) if explain else []
+        text = record.get("abstract", "").strip() or title
+        shown = snippet(snapshot, reading.terms, text, concepts) if explain else ("", [])
+        about = authors, record.get("year"), record.get("venue")
+        hits.append(Hit(record["id"], title, score, *shown, concepts, signals, *about))
+    return hits
 
 
 def _concept(snapshot: Snapshot, named: Named) -> QueryConcept:

@@ -24,25 +24,20 @@ class _Mark(NamedTuple):
     reason: str
 
 
-def snippets(
-    snapshot: Snapshot, terms: Sequence[str], records: Sequence[Record], matches: Sequence[list[ConceptMatch]]
-) -> list[Snippet]:
+def snippet(snapshot: Snapshot, terms: Sequence[str], text: str, concepts: Sequence[ConceptMatch]) -> Snippet:
     forward, analyser = snapshot.index.forward, snapshot.analyser
     wanted = {id: term for id, term in zip(forward.ids(terms).tolist(), terms, strict=True) if id >= 0}
-    shown = []
-    for record, concepts in zip(records, matches, strict=True):
-        text = " ".join(clean(record.abstract[:SEARCHED].strip() or record.title).text.split())
-        words = list(WORD.finditer(text))
-        ids = forward.word_ids(word[0] for word in words).tolist()
-        marks = [_Mark(*word.span(), wanted[id]) for word, id in zip(words, ids, strict=True) if id in wanted]
-        if asked := {match.iri: match.query.iri for match in concepts}:
-            (found,) = analyser.extractor.extract([Record.model_construct(abstract=text, keywords=[])])
-            for lexicon, mentions in zip(analyser.lexicons, found, strict=True):
-                for concept, spans in mentions:
-                    if reason := asked.get(lexicon.ontology.iris[concept]):
-                        marks += [_Mark(span.start, span.end, reason) for span in spans]
-        shown.append(_cut(text, sorted(marks)))
-    return shown
+    text = " ".join(clean(text[:SEARCHED]).text.split())
+    words = list(WORD.finditer(text))
+    ids = forward.word_ids(word[0] for word in words).tolist()
+    marks = [_Mark(*word.span(), wanted[id]) for word, id in zip(words, ids, strict=True) if id in wanted]
+    if words and (asked := {match.iri: match.query.iri for match in concepts}):
+        (found,) = analyser.extractor.extract([Record(abstract=text)])
+        for lexicon, mentions in zip(analyser.lexicons, found, strict=True):
+            for concept, spans in mentions:
+                if reason := asked.get(lexicon.ontology.iris[concept]):
+                    marks += [_Mark(span.start, span.end, reason) for span in spans]
+    return _cut(text, sorted(marks))
 
 
 def _cut(text: str, marks: list[_Mark]) -> Snippet:
@@ -51,11 +46,9 @@ def _cut(text: str, marks: list[_Mark]) -> Snippet:
 
     def opening(mark: _Mark) -> int:
         sentence = openings[bisect_left(openings, mark.start + 1) - 1]
-        return (
-            sentence
-            if mark.start - sentence <= LEAD
-            else text.find(" ", mark.start - LEAD // 2, mark.start) + 1 or mark.start
-        )
+        if mark.start - sentence <= LEAD:
+            return sentence
+        return text.find(" ", mark.start - LEAD // 2, mark.start) + 1 or mark.start
 
     def inside(start: int, end: int) -> list[_Mark]:
         return [m for m in marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))] if m.end <= end]

@@ -13,8 +13,9 @@ K1, B = 1.2, 0.75
 
 
 class WordScores(NamedTuple):
-    words: Floats
-    """BM25, with each term weighted by its keyness."""
+    terms: Ints
+    by_term: Floats
+    """BM25 for each document and each of `terms`, weighted by the term's keyness."""
     phrases: Floats
     """The same for the query's neighbouring terms, where they are neighbours in the document too."""
     title: Floats
@@ -41,7 +42,8 @@ def word_scores(forward: Forward, terms: Sequence[str], numbers: Ints) -> WordSc
     lesser = np.minimum(forward.weights[sequence[:-1]], forward.weights[sequence[1:]])
     shares = in_title @ weights / max(weights.sum(), 1e-9)
     return WordScores(
-        counts / (counts + damping) @ weights,
+        ids,
+        counts / (counts + damping) * weights,
         together / (together + damping) @ lesser,
         shares + 4 * (shares * title_shares) ** 4,
         lengths / (lengths + 1),

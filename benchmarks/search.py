@@ -1,0 +1,281 @@
+"""Search: ranking on four test sets, recall of the approximate vector search, and speed at 100,000 documents.
+
+Encoding takes minutes. Name a folder in the variable COLLECTIONS to keep the collections for the next run.
+"""
+
+import json
+import os
+import subprocess
+import time
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from timeit import timeit
+from unittest.mock import patch
+
+import numpy as np
+
+import kgserver
+from common import main, peer, records, scratch, table
+from kg_search.ranking.candidates import Candidates
+from kg_search.ranking.evaluation import evaluate, read_test_set
+from kg_search.ranking.fusion import WEIGHTS
+from kg_search.ranking.reading import WORD, read
+
+SETS = {"cacm": "cso", "cfc": "mesh", "cranfield": "wordnet", "scifact": "mesh"}
+DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
+
+
+@contextmanager
+def opened(name, ontology, documents):
+    with (
+        scratch() as temporary,
+        kgserver.Collection(Path(os.environ.get("COLLECTIONS", temporary)) / name) as c,
+    ):
+        if not c.snapshot.size:
+            c.complete()  # fetches the encoder
+            c.add_ontology(ontology)
+            c.add(documents(), wait=False)
+        yield c
+
+
+@contextmanager
+def test_sets(data):
+    """Each set's collection, queries and judgements."""
+    with ExitStack() as stack:
+        sets = {}
+        for name, ontology in SETS.items():
+            folder = data / "retrieval" / name
+
+            def documents(folder=folder):
+                return [
+                    {"id": r.pop("_id"), "abstract": r.pop("text"), **r}
+                    for r in records(folder / "corpus.jsonl.gz")
+                ]
+
+            collection = stack.enter_context(
+                opened(name, data / "ontologies" / f"{ontology}.ttl.gz", documents)
+            )
+            collection.complete()
+            sets[name] = collection, *read_test_set(folder)
+        yield sets
+
+
+class Trial:
+    """One set's candidates, to be ranked under any weights."""
+
+    def __init__(self, collection, queries, judgements, encoder):
+        snapshot, space = collection.snapshot, collection._embeddings.space if encoder else None
+        self.grades = [judgements[id] for id in queries]
+        self.pools = [
+            Candidates(snapshot, read(snapshot, q), "hybrid", space).pool() for q in queries.values()
+        ]
+        ids = dict(zip(snapshot.numbers.tolist(), (record.id for record in snapshot.stream()), strict=True))
+        self.ids = [[ids[number] for number in pool.numbers.tolist()] for pool in self.pools]
+        self.gains = np.zeros((len(self.pools), max(map(len, self.ids))))
+        for row, (ids, grades) in enumerate(zip(self.ids, self.grades, strict=True)):
+            ideal = sorted(grades.values(), reverse=True)[:10]
+            self.gains[row, : len(ids)] = [grades.get(id, 0) for id in ids] / (
+                ideal @ DISCOUNTS[: len(ideal)]
+            )
+
+    def judge(self, weights):
+        """The function from a vector of weights to nDCG@10, with feedback as these weights give it."""
+        signals = np.zeros((*self.gains.shape, len(weights)), np.float32)
+        for row, pool in enumerate(self.pools):
+            found = pool.fed_back(weights)
+            for column, name in enumerate(weights):
+                signals[row, : len(pool.numbers), column] = found.get(name, 0)
+
+        def ndcg(vector):
+            scores = (signals.reshape(-1, len(vector)) @ np.float32(vector)).reshape(self.gains.shape)
+            best = np.argsort(-scores)[:, :10]
+            return float(np.mean(np.take_along_axis(self.gains, best, axis=1) @ DISCOUNTS))
+
+        return ndcg
+
+    def ndcg(self, weights):
+        return self.judge(weights)([*weights.values()])
+
+
+def fit(trials, names=tuple(WEIGHTS)):
+    """The cross-entropy method, from even weights: draw some at random, and move to the mean of the best."""
+    random, weights = np.random.default_rng(0), np.full(len(names), 0.15)
+    for spread in (1.0, 0.8, 0.6, 0.5):
+        judges = [trial.judge(dict(zip(names, weights, strict=True))) for trial in trials]
+        drawn = weights * random.lognormal(0, spread, (200, len(names)))
+        drawn *= weights.sum() / drawn.sum(axis=1, keepdims=True)
+        weights = drawn[np.argsort([-sum(judge(each) for judge in judges) for each in drawn])[:20]].mean(
+            axis=0
+        )
+    return dict(zip(names, weights.tolist(), strict=True))
+
+
+def held_out(trials, names=tuple(WEIGHTS)):
+    """Each set's nDCG@10 with and without the encoder, under weights that were fitted on the other three."""
+    rows = []
+    for name, own in trials.items():
+        weights = fit([trial for other, pair in trials.items() if other != name for trial in pair], names)
+        rows.append([trial.ndcg(weights) for trial in own])
+    return np.array(rows).T
+
+
+def row(name, values):
+    return [name, *map(float, values), float(np.mean(values))]
+
+
+def quality(data):
+    with test_sets(data) as sets:
+
+        def shipped(mode, encoder):
+            return [
+                evaluate(c.snapshot, c._embeddings.space if encoder else None, *test, mode).mean.ndcg_at_10
+                for c, *test in sets.values()
+            ]
+
+        trials = {name: [Trial(*each, encoder) for encoder in (True, False)] for name, each in sets.items()}
+        with_encoder, without = held_out(trials)
+        rows = [
+            row("concepts", shipped("concepts", False)),
+            row("keywords", shipped("keywords", False)),
+            row("hybrid, no encoder, set left out", without),
+            row("hybrid, no encoder, shipped weights", shipped("hybrid", False)),
+            row("hybrid, set left out", with_encoder),
+            row("hybrid, shipped weights", shipped("hybrid", True)),
+        ]
+        table(["nDCG@10", *SETS, "mean"], rows)
+        fitted = fit([trial for pair in trials.values() for trial in pair])
+        print("Fitted on all four:", {name: round(weight, 2) for name, weight in fitted.items()}, end="\n\n")
+
+
+def signals(data):
+    """What each signal adds to words alone, and what is lost without it. Each set is left out of its fit."""
+    with test_sets(data) as sets:
+        trials = {name: [Trial(*each, encoder) for encoder in (True, False)] for name, each in sets.items()}
+        words, every = held_out(trials, ["words"]).mean(axis=1), held_out(trials).mean(axis=1)
+        rows = []
+        for name in list(WEIGHTS)[1:]:
+            added = held_out(trials, ["words", name]).mean(axis=1) - words
+            lost = every - held_out(trials, [other for other in WEIGHTS if other != name]).mean(axis=1)
+            rows.append([name, *(f"{value:+.3f}" for value in (added[0], *lost))])
+        table(
+            ["signal", f"added to words ({words[0]:.3f})", "added to all the others", "the same, no encoder"],
+            rows,
+        )
+
+
+def titles(data, count):
+    return [record["title"] for record in records(data / "pool" / "arxiv.jsonl.gz")[::-97][:count]]
+
+
+def recall(data):
+    """On the real vectors of 30,000 abstracts, with a shortlist of the same share as at 100,000."""
+    pool = data / "pool" / "arxiv.jsonl.gz"
+    with opened("recall", data / "ontologies" / "physh.ttl.gz", lambda: records(pool, 30_000)) as collection:
+        collection.complete()
+        snapshot, (encoder, stored) = collection.snapshot, collection._embeddings.space
+        exact, rows = stored.vectors(snapshot.numbers), []
+        for name, words in (("titles", None), ("their first three words", 3)):
+            kept = []
+            for title in titles(data, 200):
+                vector = encoder.encode(" ".join(title.split()[:words]))
+                with patch("kg_indexing.vectors.table.SHORTLIST", 0):
+                    found = stored.nearest(snapshot.digests, snapshot.numbers, vector, 100).numbers
+                kept.append(np.isin(found, snapshot.numbers[np.argsort(-(exact @ vector))[:100]]).mean())
+            rows.append([name, float(np.mean(kept))])
+        table(["queries", "share of the exact top 100"], rows)
+
+
+@contextmanager
+def large(data):
+    """100,000 abstracts. Their vectors are filler: 300 real ones, with noise."""
+    pool = data / "pool" / "arxiv.jsonl.gz"
+    with opened("arxiv", data / "ontologies" / "physh.ttl.gz", lambda: pool) as collection:
+        snapshot = collection.snapshot
+        encoder, stored = collection._embeddings.space
+        if len(missing := stored.missing(snapshot.digests)):
+            real = np.array([encoder.encode(record["title"]) for record in records(pool, 300)])
+            filler = real[missing % 300] + np.random.default_rng(0).normal(
+                0, 0.05, (len(missing), real.shape[1])
+            )
+            stored.put(
+                missing, snapshot.digests[missing], filler / np.linalg.norm(filler, axis=1, keepdims=True)
+            )
+        yield collection
+
+
+def milliseconds(search, queries):
+    for query in queries[-10:]:
+        search(query)
+    start = time.perf_counter()
+    for query in queries[:-10]:
+        search(query)
+    return 1000 * (time.perf_counter() - start) / (len(queries) - 10)
+
+
+BM25S = """
+import bm25s, json, Stemmer, sys, time
+texts, queries = json.load(sys.stdin)
+options = dict(stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False)
+index = bm25s.BM25()
+index.index(bm25s.tokenize(texts, **options), show_progress=False)
+start = time.perf_counter()
+for query in queries:
+    index.retrieve(bm25s.tokenize(query, **options), k=100, show_progress=False)
+print(1000 * (time.perf_counter() - start) / len(queries))
+"""
+
+
+def texts(data):
+    return [f"{record['title']} {record['abstract']}" for record in records(data / "pool" / "arxiv.jsonl.gz")]
+
+
+def speed(data):
+    queries = titles(data, 510)
+    with large(data) as collection:
+        encoder, stored = collection._embeddings.space
+        vectors = stored.vectors(collection.snapshot.numbers)
+        given = json.dumps([texts(data), queries]).encode()
+        bm25s = float(subprocess.check_output([peer("python"), "-c", BM25S], input=given))
+        peers = bm25s + milliseconds(lambda q: np.argpartition(vectors @ encoder.encode(q), -100), queries)
+        lean = partial(collection.search, facets=False, explain=False)
+        times = {
+            "bm25s, the encoder and an exact scan": peers,
+            "hybrid": milliseconds(lean, queries),
+            "keywords": milliseconds(partial(lean, mode="keywords"), queries),
+            "hybrid, with explanations and facets": milliseconds(collection.search, queries[:60]),
+        }
+        after = []
+        for query in queries[:10]:
+            collection.add([{"id": "added", "title": query}], wait=False)
+            after.append(timeit(partial(lean, query), number=1))
+        collection.remove("added")
+        times["hybrid, first after adding a document"] = 1000 * float(np.median(after))
+        table(
+            ["a title as the query", "ms", "times the peer's speed"],
+            [[n, t, peers / t] for n, t in times.items()],
+        )
+
+
+def whoosh(data):
+    """Building Whoosh's index takes about two minutes."""
+    from whoosh import analysis, fields, index, qparser
+
+    queries = [" ".join(WORD.findall(title.lower())) for title in titles(data, 60)]
+    with large(data) as collection:
+        folder = collection.folder.path.with_name("whoosh")
+        folder.mkdir(exist_ok=True)
+        if not index.exists_in(folder) or index.open_dir(folder).is_empty():
+            schema = fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), phrase=False))
+            with index.create_in(folder, schema).writer(limitmb=512) as writer:
+                for text in texts(data):
+                    writer.add_document(text=text)
+        with index.open_dir(folder).searcher() as searcher:
+            parser = qparser.QueryParser("text", searcher.schema, group=qparser.OrGroup)
+            theirs = milliseconds(lambda q: searcher.search(parser.parse(q), limit=10), queries)
+        ours = milliseconds(partial(collection.search, mode="keywords", facets=False, explain=False), queries)
+        table(["Whoosh, ms", "keywords, ms", "times as fast"], [[theirs, ours, theirs / ours]])
+
+
+if __name__ == "__main__":
+    main(quality, signals, recall, speed, whoosh)
