@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from common import main, records, scratch
 from scipy.linalg import block_diag
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from common import main, records, scratch
 from kg_indexing.records import Record
 from kg_indexing.text import sentences
 from kg_search.check.blends import Blend
 from kg_search.check.checker import Checker
-from kg_search.check.reuse import overlaps
+from kg_search.check.reuse import Neighbourhood
 from kgserver import Collection
 
 BLENDS = Path(__file__).parents[1] / "search/kg_search/check/blends.json"
@@ -30,14 +30,14 @@ PENALTY = 2.0
 SHARPNESS = 3  # of the soft maximum over an example's candidates and blends
 LOWERING = ("crowding", "missing_", "length", "source_length")  # all other evidence can only raise a score
 
-# Blends that are fitted together, and the share of innocent texts (for ideas, of new papers) that they may flag.
+# Blends that are fitted together, and the share of innocent texts (for ideas, new papers) that they may flag.
 ALARMS = {
-    ("whole, among rivals",): 0.005,
-    ("whole, alone",): 0.007,
+    ("whole, among rivals",): 0.004,
+    ("whole, alone",): 0.006,
     ("part, among rivals",): 0.001,
-    ("part, alone",): 0.001,
-    ("idea, standing out", "idea, complete"): 0.012,
-    ("idea, alone",): 0.012,
+    ("part, alone",): 0.002,
+    ("idea, standing out", "idea, complete"): 0.009,
+    ("idea, alone",): 0.009,
     ("zones",): 0.001,
 }
 
@@ -62,9 +62,10 @@ def wording_example(checker: Checker, number: int, text: str, source: str | None
     """Against the source, or against the nearest documents: as in a check, and as in a comparison."""
     ours, evidence = checker.read(Record(abstract=text)), []
     near = checker.stored_near(ours)
-    for place, overlap in enumerate(overlaps(ours.wording, [other.wording for other in near])):
-        if near[place].record.id == source if source else place < NEAREST:
-            evidence += (overlap.evidence | overlaps(ours.wording, [near[place].wording])[0].evidence).items()
+    settings = Neighbourhood(ours.wording, [other.wording for other in near]), Neighbourhood(ours.wording)
+    for other in [other for other in near if other.record.id == source] if source else near[:NEAREST]:
+        among, alone = (setting.overlap(other.wording).evidence for setting in settings)
+        evidence += (among | alone).items()
     return Example(number, evidence, bool(source))
 
 

@@ -1,7 +1,7 @@
 """The check: what it finds in reuse/, how its thresholds carry to other collections, and what it costs.
 
-Found: the verdict is `copied` or `reworded` and the first match is the source. False alarm: that verdict for a
-submission with no source.
+Found: the verdict is `copied` or `reworded` and the first match is the source. False alarm: that verdict
+for a submission with no source.
 """
 
 import random
@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 import tantivy
-from common import main, records, scratch, table
-from fit_reuse import all_examples, fit, reuse_collection, split
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from common import main, records, scratch, table
+from fit_reuse import all_examples, fit, reuse_collection, split
 from kg_indexing.records import Record
 from kg_search.check.checker import Checker
 from kg_search.check.results import REUSED

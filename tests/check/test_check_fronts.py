@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
-from support import SAMPLE_RECORDS, run
 
+from kg_indexing.records import Record
+from kg_search.check.results import Checked
 from kg_search.idea_evidence import Edge, Node, Perimeters
 from kgserver import Collection
 from kgserver.report.drawing import MOST_CONCEPTS, draw
 from kgserver.report.page import report
+from support import SAMPLE_RECORDS, run
 
 COPY, REWORDING, SAME_IDEA = (SAMPLE_RECORDS[f"sample-{number}"] for number in (57, 58, 60))
 MATCH = {"id", "title", "verdict", "reuse", "similarity", "perimeter", "zones", "passages", "shared_authors"}
@@ -109,8 +111,15 @@ def test_the_report_shows_both_texts_whole_and_loads_nothing(sample):
         "Contribution",
         "Application domain",
     ]
-    assert page.find_class("stated")
-    assert page.find_class("implied")
+
+
+def test_the_drawing_tells_stated_from_implied(sample):
+    ours, theirs = Record(title="A conditional random field"), Record(title="Sequence labelling or an LSTM")
+    match = sample.compare(ours, theirs)
+    page = html.fromstring(report(Checked.of(ours, match)))
+    drawn = {g.findtext("text"): g.get("class").split()[0] for g in page.find(".//svg").iter("g")}
+    assert drawn == {node.label: node.ours or "absent" for node in match.perimeters.nodes}
+    assert set(drawn.values()) == {"stated", "implied", "absent"}
 
 
 @given(

@@ -6,7 +6,7 @@ from kg_indexing.records import Author, Record
 from kg_search.check.authors import shared_authors
 from kg_search.check.blends import shipped
 from kg_search.check.disguise import undisguise
-from kg_search.check.reuse import overlaps
+from kg_search.check.reuse import Neighbourhood
 from kg_search.check.vocabulary import vocabulary
 from kg_search.check.wording import Wording
 
@@ -40,7 +40,7 @@ texts = st.lists(st.sampled_from(PIECES.split(" ")) | st.text(max_size=8), max_s
 @given(texts, texts)
 def test_any_two_texts_give_a_finite_margin_and_offsets_inside_them(a, b):
     a, b = f"A {a}", f"B {b} {a}"
-    [overlap] = overlaps(wording(a), [wording(b)])
+    overlap = Neighbourhood(wording(a)).overlap(wording(b))
     assert abs(overlap.margin(shipped())) < 1000
     for each in overlap.alignments:
         assert 0 <= each.ours.start < each.ours.end <= len(a)

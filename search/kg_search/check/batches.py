@@ -12,7 +12,7 @@ from kg_indexing.records import Record
 from kg_search.check.checker import Checker, Submission
 from kg_search.check.findings import Text
 from kg_search.check.results import Checked
-from kg_search.check.reuse import NEIGHBOURS, overlaps
+from kg_search.check.reuse import NEIGHBOURS
 
 ALIKE = 3  # taken by shared runs of words, and as many by shared concepts
 
@@ -58,10 +58,7 @@ def duplicates(checker: Checker, progress: Progress) -> list[Checked]:
         progress("Looking for duplicates", done, snapshot.size)
         ours = checker.read(record, number)
         near = checker.stored_near(ours)
-        found = zip(near, overlaps(ours.wording, [text.wording for text in near]), strict=True)
-        fresh = {
-            t.number for t, o in found if o.margin(checker.blends) >= 0 and (t.number, number) not in given
-        }
+        fresh = {text.number for text, _ in checker.reused(ours, near) if (text.number, number) not in given}
         if fresh and not checker.exclusions.cover(record):
             submission = Submission(ours, record, snapshot.analyser.annotate([record])[0])
             findings = [each for each in checker.findings(submission, near) if each.theirs.number in fresh]

@@ -22,7 +22,7 @@ TEXT_TERMS = 32  # the most telling words of the whole text; the commoner ones c
 SENTENCE_TERMS = 6
 SENTENCE_SHARE = 0.6  # of the score that a document of usual length with all those words would have
 CONCEPT_TERMS = 12
-BY_CONCEPTS = 3
+BY_CONCEPTS = 2
 
 
 def by_words(

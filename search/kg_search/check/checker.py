@@ -14,14 +14,14 @@ from kg_search.check.disguise import disguised_words, undisguise
 from kg_search.check.exclusions import Exclusions
 from kg_search.check.findings import Finding, Text
 from kg_search.check.results import Checked, Match, Paper, Verdict
-from kg_search.check.reuse import overlaps
+from kg_search.check.reuse import Neighbourhood, Overlap
 from kg_search.check.vocabulary import vocabulary
 from kg_search.check.wording import LONGEST_TEXT, Wording
 from kg_search.ideas import ZONE_WEIGHTS, compare_ideas
 
 LIMIT = 5
 MOST_MATCHES = 100
-NOTED_DISGUISES = 5  # fewer may be the likes of "TNFα"
+NOTED_DISGUISES = 5  # in 2,000 characters; fewer may be the likes of "TNFα"
 
 
 class Submission(NamedTuple):
@@ -72,17 +72,22 @@ class Checker:
         found = by_concepts(self.snapshot, submission.text.record, submission.annotations, self.exclusions)
         return [self.read(record, number) for number, record in found.items()]
 
+    def reused(
+        self, ours: Text, near: Sequence[Text], wanted: Sequence[Text] = ()
+    ) -> list[tuple[Text, Overlap]]:
+        """Those of `near` whose wording was reused, and the `wanted` ones in any case."""
+        neighbourhood = Neighbourhood(ours.wording, [text.wording for text in near])
+        places, kept = {text.place for text in wanted}, []
+        for text in {text.place: text for text in [*near, *wanted]}.values():
+            if text.place in places or text is near[0] or neighbourhood.may_be_source(text.wording):
+                overlap = neighbourhood.overlap(text.wording)
+                if text.place in places or overlap.margin(self.blends) >= 0:
+                    kept.append((text, overlap))
+        return kept
+
     def findings(self, submission: Submission, near: list[Text], alike: Sequence[Text] = ()) -> list[Finding]:
-        """Wording is compared with all. Ideas cost more, and are compared with those that may be shown."""
-        wanted = {(text.number, text.position) for text in [*near[: max(self.limit, LIMIT)], *alike]}
-        texts = list({(text.number, text.position): text for text in [*near, *alike]}.values())
-        kept = [
-            (text, overlap)
-            for text, overlap in zip(
-                texts, overlaps(submission.text.wording, [text.wording for text in texts]), strict=True
-            )
-            if (text.number, text.position) in wanted or overlap.margin(self.blends) >= 0
-        ]
+        """Ideas cost more than wording, and are compared only with the texts that may be shown."""
+        kept = self.reused(submission.text, near, [*near[: max(self.limit, LIMIT)], *alike])
         numbers = [text.number for text, _ in kept if text.number is not None]
         ideas = compare_ideas(
             self.snapshot,
@@ -112,7 +117,9 @@ class Checker:
         record, notes = text.record, []
         if verdict == "inconclusive":
             notes.append("It is too short to judge. About 30 words are needed, besides stock phrases.")
-        if (disguised := disguised_words(record.abstract)) >= NOTED_DISGUISES:
+        if (disguised := disguised_words(record.abstract)) >= NOTED_DISGUISES * max(
+            1, len(record.abstract) / 2000
+        ):
             notes.append(f"{disguised} words hold look-alike letters or invisible characters.")
         if text.number is None and record.id is not None and self.snapshot.find(record.id) is not None:
             notes.append(f"The stored document {record.id!r} has this record's id, and was left out.")

@@ -23,7 +23,6 @@ def evidence(
     ending = list(theirs.counts)[len(theirs.counts) // 2 :]
     return {
         "cosine": ours.cosine(theirs),
-        "crowding": crowding(ours, rivals),
         "length": _log(sum(ours.rarities.values())),
         "words": sum(shared.values()) / (1 + sum(own.values())),
         "single_words": _log(sum(w for s, w in shared.items() if ours.counts[s] == theirs.counts[s] == 1)),
@@ -37,10 +36,6 @@ def evidence(
         "aligned": math.log1p(len(alignments)),
         "best_aligned": max((one.share for one in alignments), default=0),
     }
-
-
-def crowding(ours: Wording, rivals: Sequence[Wording]) -> float:
-    return sum(map(ours.cosine, rivals)) / max(1, len(rivals))
 
 
 def _log(weight: float) -> float:

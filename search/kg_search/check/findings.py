@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from kg_indexing.records import Record
 from kg_search.annotations import Passage
 from kg_search.check.authors import shared_authors
 from kg_search.check.blends import Blend, to_score
-from kg_search.check.evidence import Evidence, crowding
-from kg_search.check.key_terms import key_term_evidence
-from kg_search.check.results import REUSED, VERDICTS, AlignedPassage, Match, Paper, Verdict
+from kg_search.check.evidence import Evidence
+from kg_search.check.key_terms import KeyTerms
+from kg_search.check.results import FLAGGED, REUSED, VERDICTS, AlignedPassage, Match, Paper, Verdict
 from kg_search.check.reuse import UNRELATED, Overlap
 from kg_search.check.wording import Sentence, Wording
 from kg_search.ideas import Idea
@@ -20,13 +19,22 @@ CROWDED = ("source_length", "own_phrases", "own_loose_phrases")
 """The evidence that tells whether a source stands out from the others on its topic."""
 
 
-class Text(NamedTuple):
+@dataclass(frozen=True)
+class Text:
     record: Record
     wording: Wording
     number: int | None = None
     """In the collection."""
     position: int | None = None
     """In the batch."""
+
+    @property
+    def place(self) -> tuple[int | None, int | None]:
+        return self.number, self.position
+
+    @cached_property
+    def key_terms(self) -> KeyTerms:
+        return KeyTerms(self.wording)
 
     def passage(self, sentence: Sentence) -> Passage:
         field, start, end = self.wording.field, sentence.start, sentence.end
@@ -50,13 +58,13 @@ class Finding:
         if ours.too_short or theirs.too_short:
             return {}
         context, contribution = self.idea.zones.context or 0, self.idea.zones.contribution or 0
-        found = key_term_evidence(ours, theirs, rivals)
+        found = self.ours.key_terms.evidence(theirs, rivals)
         found |= {"context": context, "contribution": contribution, "perimeter": self.idea.perimeter}
         zones = {"zones": {"lesser_zone": min(context, contribution)}}
         if not rivals:
             return zones | {"idea, alone": found}
         return zones | {
-            "idea, standing out": found | {"crowding": crowding(ours, rivals)},
+            "idea, standing out": found | {"crowding": self.overlap.crowding},
             "idea, complete": {name: value for name, value in found.items() if name not in CROWDED},
         }
 
@@ -67,12 +75,13 @@ class Finding:
             return "inconclusive"
         return "same_idea" if self._idea_margin(blends) >= 0 else "clear"
 
-    def gravity(self, blends: Mapping[str, Blend]) -> tuple[int, float, float]:
+    def gravity(self, blends: Mapping[str, Blend]) -> tuple[int, float]:
         """Sorts the gravest first. A source that is only a title is no graver than a clear one."""
         verdict = self.verdict(blends)
-        rank = VERDICTS.index("clear" if verdict == "inconclusive" else verdict)
-        margin = self.overlap.margin(blends) if verdict in REUSED else self._idea_margin(blends)
-        return rank, -margin, -self.idea.similarity
+        if verdict in FLAGGED:
+            margin = self.overlap.margin(blends) if verdict in REUSED else self._idea_margin(blends)
+            return VERDICTS.index(verdict), -margin
+        return len(VERDICTS), -self.idea.similarity - to_score(self.overlap.margin(blends))
 
     def _idea_margin(self, blends: Mapping[str, Blend]) -> float:
         return max((blends[n].margin(found) for n, found in self.idea_evidence.items()), default=UNRELATED)

@@ -7,50 +7,81 @@ from dataclasses import dataclass
 
 from kg_search.check.wording import Sentence, Wording
 
-FEWEST_SHARED = 3  # content words that two aligned sentences have in common
+FEWEST_SHARED = 3  # content words that two sentences have in common
 LEAST_SHARE = 0.3  # of the lighter sentence's weight
-MOST_PLACES = 50  # of one word that are tried, which keeps long, repetitive texts from taking quadratic time
-CLOSE = 0.5  # the share from which two sentences are alike enough to be evidence by themselves
+NEIGHBOUR_SHARE = 0.15  # enough, with a word less, next to two sentences that are aligned
+CLOSE = 0.5
 VERBATIM = 0.8  # share of the shorter sentence's three-word runs that makes it a copy
+MOST_PLACES = 50  # of one word that are tried, which keeps long, repetitive texts from taking quadratic time
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """`share` is the part of the lighter sentence's weight that the other has too."""
-
     ours: Sentence
     theirs: Sentence
     share: float
-    verbatim: bool
+    """The part of the lighter sentence's weight that the other has too."""
+    firm: bool
+    """Close, or one of several in a row: evidence by itself, whatever the rest of the text."""
+
+    @property
+    def verbatim(self) -> bool:
+        ours, theirs = self.ours.runs, self.theirs.runs
+        return len(ours & theirs) >= VERBATIM * min(len(ours), len(theirs)) > 0
 
 
 def align(ours: Wording, theirs: Wording) -> list[Alignment]:
-    """Each sentence of either text with its nearest in the other, whatever their order, splits and joins."""
+    """In any order: one to one, then the neighbours of those, then sentences that were split or joined."""
+    shared = _shared(ours, theirs)
+    a, b = ([_weight(sentence, text) for sentence in text.sentences] for text in (ours, theirs))
+    weights = {pair: sum(rarities) for pair, rarities in shared.items() if len(rarities) >= FEWEST_SHARED - 1}
+    shares = {(i, j): min(1.0, weight / min(a[i], b[j])) for (i, j), weight in weights.items()}
+    ranked = sorted(weights, key=lambda pair: (-round(weights[pair], 3), pair))
+    chosen: set[tuple[int, int]] = set()
+    ours_done, theirs_done = set[int](), set[int]()
+
+    def in_a_row(i: int, j: int) -> bool:
+        return (i - 1, j - 1) in chosen or (i + 1, j + 1) in chosen
+
+    def one_to_one(i: int, j: int) -> bool:
+        free = i not in ours_done and j not in theirs_done
+        return free and len(shared[i, j]) >= FEWEST_SHARED and shares[i, j] >= LEAST_SHARE
+
+    def neighbour(i: int, j: int) -> bool:
+        return (
+            i not in ours_done and j not in theirs_done and in_a_row(i, j) and shares[i, j] >= NEIGHBOUR_SHARE
+        )
+
+    def split_or_joined(i: int, j: int) -> bool:
+        left_over = a[i] if i not in ours_done else b[j] if j not in theirs_done else math.inf
+        return len(shared[i, j]) >= FEWEST_SHARED and weights[i, j] / left_over >= (LEAST_SHARE + CLOSE) / 2
+
+    for fits in (one_to_one, neighbour, split_or_joined):
+        for i, j in ranked:
+            if fits(i, j):
+                chosen.add((i, j))
+                ours_done.add(i)
+                theirs_done.add(j)
+    return [
+        Alignment(
+            ours.sentences[i], theirs.sentences[j], shares[i, j], shares[i, j] >= CLOSE or in_a_row(i, j)
+        )
+        for i, j in sorted(chosen)
+    ]
+
+
+def _shared(ours: Wording, theirs: Wording) -> dict[tuple[int, int], list[float]]:
+    """The rarities of the words that two sentences share."""
     places: defaultdict[str, list[int]] = defaultdict(list)
     for j, sentence in enumerate(theirs.sentences):
         for stem in dict.fromkeys(sentence.stems):
             places[stem].append(j)
-    shared: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
+    shared = defaultdict(list)
     for i, sentence in enumerate(ours.sentences):
         for stem in dict.fromkeys(sentence.stems):
             for j in places[stem][:MOST_PLACES]:
                 shared[i, j].append(ours.rarities[stem])
-    weights = {pair: sum(rarities) for pair, rarities in shared.items() if len(rarities) >= FEWEST_SHARED}
-
-    alignments = []
-    ours_done, theirs_done = set(), set()
-    for i, j in sorted(weights, key=lambda pair: (-round(weights[pair], 3), pair)):
-        if i in ours_done and j in theirs_done:
-            continue
-        a, b = ours.sentences[i], theirs.sentences[j]
-        share = weights[i, j] / min(_weight(a, ours), _weight(b, theirs))
-        second = i in ours_done or j in theirs_done
-        if share >= (CLOSE if second else LEAST_SHARE):
-            verbatim = len(a.runs & b.runs) >= VERBATIM * min(len(a.runs), len(b.runs))
-            alignments.append(Alignment(a, b, min(share, 1.0), verbatim))
-            ours_done.add(i)
-            theirs_done.add(j)
-    return sorted(alignments, key=lambda one: (one.ours.start, one.theirs.start))
+    return shared
 
 
 def information(ours: Wording, alignments: Sequence[Alignment]) -> float:

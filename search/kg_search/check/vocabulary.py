@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import Stemmer  # type: ignore[import-not-found]
@@ -23,10 +24,16 @@ _SPELLED = (
 NUMBERS = {word: str(number) for number, word in enumerate(_SPELLED.split())}
 
 
-def stems(words: list[str], language: str) -> list[str]:
-    if language == "en":
-        words = BRITISH_S.sub("iz", " ".join(words)).split()
-    return [stem[:STEM_LETTERS] for stem in Stemmer.Stemmer(grammar(language).name, 0).stemWords(words)]
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    algorithm = grammar(language).name
+
+    @lru_cache(maxsize=200_000)
+    def stem(word: str) -> str:
+        spelled = BRITISH_S.sub("iz", word) if language == "en" else word
+        return str(Stemmer.Stemmer(algorithm, 0).stemWord(spelled)[:STEM_LETTERS])  # threads cannot share one
+
+    return stem
 
 
 @dataclass(frozen=True)
@@ -51,5 +58,8 @@ def vocabulary(language: str) -> Vocabulary:
     rarities = {stem: float(rarity) for rarity, row in table["rarities"].items() for stem in row.split()}
     pairs = frozenset((first, second) for first, row in table["pairs"].items() for second in row.split())
     formulas = (folder / "stock_words.txt").read_text("utf-8").partition("\n")[2].split()
-    stock = {*stems(formulas, language), *(stem for stem, rarity in rarities.items() if rarity < EVERYDAY)}
+    stock = {
+        *map(stemmer(language), formulas),
+        *(stem for stem, rarity in rarities.items() if rarity < EVERYDAY),
+    }
     return Vocabulary(language, stop_words(language), rarities, RAREST, frozenset(stock), pairs)

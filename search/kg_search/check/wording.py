@@ -12,7 +12,7 @@ from itertools import pairwise
 from kg_indexing.records import Record
 from kg_indexing.text import clean, sentences
 from kg_search.check.disguise import undisguise
-from kg_search.check.vocabulary import NUMBERS, Vocabulary, stems
+from kg_search.check.vocabulary import NUMBERS, Vocabulary, stemmer
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: each character is a word
 WORD = re.compile(rf"\d+(?:\.\d+)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
@@ -93,13 +93,15 @@ class Wording:
 def read_sentences(text: str, vocabulary: Vocabulary) -> Iterator[Sentence]:
     cleaned = clean(text[:LONGEST_TEXT])
     plain = undisguise(cleaned.text)
+    stem, stop_words = stemmer(vocabulary.language), vocabulary.stop_words
     for start, end in sentences(plain):
         folded = IGNORED.sub("", unicodedata.normalize("NFKD", plain[start:end]).casefold())
-        words = [NUMBERS.get(word, word) for word in WORD.findall(folded)]
-        content = stems([word for word in words if word not in vocabulary.stop_words], vocabulary.language)
+        words = [NUMBERS.get(word) or word for word in WORD.findall(folded)]
+        content = [stem(word) for word in words if word not in stop_words]
         yield Sentence(*cleaned.original(start, end), plain[start:end], words, content)
 
 
 def _is_formula(sentence: Sentence, vocabulary: Vocabulary) -> bool:
-    telling = sum(stem not in vocabulary.stock_words or stem[0].isdigit() for stem in sentence.stems)
+    stock = vocabulary.stock_words
+    telling = len([stem for stem in sentence.stems if stem not in stock or stem[0].isdigit()])
     return 5 * telling <= len(sentence.stems)
