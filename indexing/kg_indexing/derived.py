@@ -68,7 +68,7 @@ class Derived:
             return None
         self._saved, self._renewed, self._changed = arrays["state"].tolist()
         self._digests: NDArray[np.uint64] = arrays["digests"]
-        self._stamps: NDArray[np.uint64] = arrays.get("stamps", self._digests)
+        self._stamps: NDArray[np.uint64] = arrays["stamps"]
         self._models = Models(self.folder / "models" / str(self._renewed))
         self._themes = {}
         for name, lexicon in zip(self._analyser.ontologies, self._analyser.lexicons, strict=True):
