@@ -61,7 +61,7 @@ def profile(
         say(f"{label}: {'; '.join(values)}")
     for link in found.links:
         others, relation = "; ".join(each.label for each in link.instances), link.relation.label
-        say(f"{relation} it ({link.total:,}): {others}" if link.inverse else f"{relation}: {others}")
+        say(f"{others} -> {relation} ({link.total:,} in all)" if link.inverse else f"{relation} -> {others}")
     for header, rows in (
         (["weight", "documents", "interest"], [(i.weight, i.documents, i.label) for i in found.interests]),
         (["shared", "co-author", "iri"], [(c.shared, c.label, c.iri) for c in found.coauthors]),

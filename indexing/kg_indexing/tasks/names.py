@@ -25,11 +25,8 @@ class Name(NamedTuple):
     family: str
     given: tuple[str, ...]
     """Names or initials."""
-
-    @property
-    def block(self) -> str:
-        """Only names of one block can be one person's, unless an ORCID says otherwise."""
-        return f"{self.family} {''.join(self.given)[:1]}"
+    block: str
+    """The family name and the first initial. Only an ORCID joins names of different blocks."""
 
     @property
     def is_common(self) -> bool:
@@ -72,7 +69,8 @@ def read_name(text: str) -> Name:
             given += joined
         elif joined not in _TITLES and not (given and joined in _PARTICLES):
             given += own if any(len(word) == 1 for word in own) else filter(None, [joined])
-    return Name(family or text.strip(), tuple(given))
+    family = family or text.strip()
+    return Name(family, tuple(given), f"{family} {''.join(given)[:1]}")
 
 
 def read_orcid(text: str | None) -> str:

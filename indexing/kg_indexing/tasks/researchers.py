@@ -121,7 +121,7 @@ def identify(block: Iterable[Signature]) -> dict[tuple[str, int], str]:
             person = person if known is person else _join(known, person, people)
         else:
             votes: Counter[_Person] = Counter()
-            for key, detail in clues:
+            for key, detail in (clue for clue in clues if clue[0] in holders):
                 holders[key] = {(people[p.signatures[0].key], held): None for p, held in holders[key]}
                 votes.update({p: 1 for p, held in holders[key] if agree(held, detail)})
             for count in sorted(set(votes.values()), reverse=True):

@@ -90,7 +90,7 @@ class Directory:
         return Instances(len(found), [self.describe(each, kind) for each in found[offset : offset + limit]])
 
     def _matching(self, kind: TaskClass, text: str) -> set[int]:
-        """Each word of the text starts a word of a name. People also match in any spelling, documents by title."""
+        """Each word starts a word of a name. People match in any spelling, documents by title."""
         starts = [f" {word}" for word in words(text)] or ["?"]
         query = """SELECT id FROM names WHERE instr(words, ?)
                    AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(words, value))"""
