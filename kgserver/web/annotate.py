@@ -32,7 +32,10 @@ def annotate(
     at: int | None = None,
     offset: Offset = 0,
 ) -> Response:
-    """`x` and `y` are a place on the map. `at` is the suggestion that has the focus."""
+    """`x` and `y` are a place on the map. `at` is the suggestion that has the focus.
+
+    Beside an `id`, `offset` is the place of the next document in the list.
+    """
     status = collection.status()
     if not (status.documents and status.ontologies):
         return page(request, "empty.html", status, section="Annotate")
@@ -55,12 +58,21 @@ def annotate(
         "suggestions": suggestions,
         "replacements": collection.replacements(replace, ontology, REPLACEMENTS) if replace else [],
         "map": drawn,
+        "next": next((each.id for each in collection.documents(1 if offset else 0, offset).documents), None),
     }
     judged = dict.fromkeys([*document.subjects, *(review.concept for review in document.reviews)])
     labels = {iri: _label(collection, iri) for iri in judged}
     names = [each.name for each in status.ontologies]
     return page(
-        request, "annotate.html", result, labels=labels, names=names, tile=tile, replace=replace, at=at
+        request,
+        "annotate.html",
+        result,
+        labels=labels,
+        names=names,
+        tile=tile,
+        offset=offset,
+        replace=replace,
+        at=at,
     )
 
 

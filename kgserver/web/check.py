@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from fastapi import Request, Response
+from pydantic import TypeAdapter, ValidationError
 
 from kg_indexing.progress import Progress
 from kg_indexing.records import Record, Skipped
@@ -14,6 +15,7 @@ from kg_search.check.table import as_csv
 from kgserver.collection.base import as_record
 from kgserver.collection.documents import read
 from kgserver.collection.whole import Collection
+from kgserver.http.access import signed_in
 from kgserver.http.dependencies import Served
 from kgserver.report.page import report
 from kgserver.web.forms import Form, Posted
@@ -33,7 +35,9 @@ class Submitted:
 
 @router.get("/check")
 def form(request: Request, collection: Served) -> Response:
-    return page(request, "check.html", collection.status())
+    settings = collection.settings
+    megabytes = settings.max_upload_mb if signed_in(request) else settings.max_body_mb
+    return page(request, "check.html", collection.status(), megabytes=megabytes)
 
 
 @router.post("/check")
@@ -98,10 +102,12 @@ def _start(collection: Collection, queues: Queues, submitted: Submitted) -> Job:
 
 
 def _exclusions(form: Form) -> Exclusions:
+    chosen = {
+        "ids": sorted({id for name, id in form.fields.items() if name.startswith("source-")}),
+        "authors": [name.strip() for name in form["authors"].split(";") if name.strip()],
+        **{name: form[name] for name in ("own", "before", "after") if form[name]},
+    }
     try:
-        before, after = (int(form[name][:4]) if form[name] else None for name in ("before", "after"))
-    except ValueError:
+        return TypeAdapter(Exclusions).validate_python(chosen)
+    except ValidationError:
         raise InputError("Give each year as a number, such as 2020.") from None
-    ids = [value for name, value in form.fields.items() if name.startswith("source-")]
-    authors = [name.strip() for name in form["authors"].split(";") if name.strip()]
-    return Exclusions(list(dict.fromkeys(ids)), authors, bool(form["own"]), before, after)

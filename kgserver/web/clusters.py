@@ -7,7 +7,7 @@ from fastapi import Query, Request, Response
 from kg_ontologies.errors import NotFoundError
 from kg_search.clustering.tree import Cluster, Clustering
 from kgserver.http.dependencies import Served
-from kgserver.web.frame import Offset, download, page, pages
+from kgserver.web.frame import Offset, download, here, page, pages, see
 from kgserver.web.jobs import Job, Queued, progress_page
 
 router = pages()
@@ -22,6 +22,7 @@ def clusters(
     ontology: str | None = None,
     at: Annotated[str, Query(pattern=r"^([0-9]{1,9}\.)*$")] = "",
     offset: Offset = 0,
+    revision: int | None = None,
     format: Literal["json", "newick", "skos"] | None = None,
 ) -> Response:
     """`at` leads down from the root: `0.2.` is the third child of the first."""
@@ -33,8 +34,10 @@ def clusters(
     job = queues.clusters.start(
         Job(f"Clustering the best hits for “{q}”" if q else f"Clustering {status.documents:,} documents"),
         lambda _: collection.clusters(q=q or None, ontology=ontology),
-        key=(q, ontology, status.revision),
+        key=(q, ontology, revision or status.revision),
     )
+    if not (job.ended.is_set() or revision):  # Otherwise each write meanwhile would start the work anew.
+        return see(here(request).but(revision=status.revision))
     if not job.succeeded:
         return progress_page(request, job, "Clusters")
     found: Clustering = job.result

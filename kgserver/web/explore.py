@@ -12,7 +12,7 @@ from kgserver.web.frame import Offset, here, page, pages, see, waiting
 from kgserver.web.outlines import NARROWER, Branch
 from kgserver.web.templating import PAGE_SIZE
 
-INTERESTS = 6
+INTERESTS, TOPS = 6, 20
 MOST_STEPS = 100
 
 Many = Annotated[list[str], Query(default_factory=list, max_length=MOST_STEPS)]
@@ -28,6 +28,7 @@ def explore(
     grow: Many,
     hide: Many,
     ontology: str | None = None,
+    whole: bool = False,
     theme: str = "",
     task: str = MONITORING,
     kind: str = "",
@@ -35,7 +36,7 @@ def explore(
     entity: str = "",
     offset: Offset = 0,
 ) -> Response:
-    """`concept`, `grow` and `hide` make the view of the themes. `theme` and `entity` are what is chosen."""
+    """`concept`, `grow`, `hide`, `whole` make the view of the themes. `theme` and `entity` are what is chosen."""
     status = collection.status()
     if not status.documents:
         return page(request, "empty.html", status, section="Explore")
@@ -54,8 +55,9 @@ def explore(
     for iri in (*concept, *lit):
         view.place(describe(iri))
     tops = collection.find_concepts("", ontology, MOST_LISTED).results
-    for top in sorted(tops, key=lambda top: -top.documents):
-        if not (concept or lit) or f"{top.iri} {NARROWER}" in grow:
+    most = len(tops) if whole else 0 if concept or lit else TOPS
+    for rank, top in enumerate(sorted(tops, key=lambda top: -top.documents)):
+        if rank < most or f"{top.iri} {NARROWER}" in grow:
             view.add(top)
     view.grow(grow, hide, describe)
 
@@ -69,6 +71,7 @@ def explore(
     result = {
         "task": info,
         "themes": view.branches,
+        "other_top_concepts": max(len(tops) - most, 0),
         "theme": chosen,
         "entity": profile,
         "experts": collection.experts(chosen.iri, kind, ontology, INTERESTS, task) if chosen else None,

@@ -28,12 +28,12 @@ def here(request: Request) -> Here:
     return Here(request.scope["path"], request.query_params)
 
 
-def page(request: Request, template: str, result: object, /, code: int = 200, **context: Any) -> Response:
+def page(request: Request, template: str, result: object, /, **context: Any) -> Response:
     """Shows a result, or with `format=json` gives it as it is."""
     if request.query_params.get("format") == "json":
-        return Response(to_json(result, inf_nan_mode="null"), code, HEADERS, "application/json")
+        return Response(to_json(result, inf_nan_mode="null"), 200, HEADERS, "application/json")
     context |= {"result": result, "here": here(request), "signed_in": signed_in(request)}
-    return HTMLResponse(templates().get_template(template).render(context), code, HEADERS)
+    return HTMLResponse(templates().get_template(template).render(context), 200, HEADERS)
 
 
 def waiting(request: Request, section: str) -> Response | None:
@@ -46,7 +46,9 @@ def waiting(request: Request, section: str) -> Response | None:
 
 def error_page(request: Request, status: int, detail: str) -> Response:
     problem = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail}
-    return page(request, "error.html", problem, status)
+    response = page(request, "error.html", problem)
+    response.status_code = status
+    return response
 
 
 def download(content: str | bytes, filename: str, media_type: str) -> Response:

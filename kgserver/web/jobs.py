@@ -52,14 +52,22 @@ class Job:
 class Jobs:
     """One kind of work, done in turn."""
 
-    def __init__(self, noun: str, threads: int = 1, life: float = LIFE_SECONDS) -> None:
-        self._noun, self._life = noun, life
+    def __init__(
+        self, noun: str, threads: int = 1, most: int = MOST_KEPT, life: float = LIFE_SECONDS
+    ) -> None:
+        self._noun, self._most, self._life = noun, most, life
         self._pool = ThreadPoolExecutor(threads, noun)
         self._jobs: dict[Hashable, Job] = {}
         self._lock = threading.RLock()
         self._closed = False
 
-    def start(self, job: Job, work: Callable[[Progress], object], key: Hashable = None) -> Job:
+    def start(
+        self,
+        job: Job,
+        work: Callable[[Progress], object],
+        key: Hashable = None,
+        patience: float = PATIENCE_SECONDS,
+    ) -> Job:
         """With a `key`, the job that was started under it before, if that is still kept."""
         with self._lock:
             if key in self._jobs:
@@ -67,11 +75,11 @@ class Jobs:
             ended = [name for name, each in self._jobs.items() if each.ended.is_set()]
             if len(self._jobs) - len(ended) >= MOST_WAITING:
                 raise UnavailableError("The server has too much work waiting. Try again in a minute.")
-            if len(self._jobs) >= MOST_KEPT:
+            if ended and len(self._jobs) >= self._most:
                 del self._jobs[ended[0]]
             self._jobs[key or job.id] = job
         self._pool.submit(self._run, job, work)
-        job.ended.wait(PATIENCE_SECONDS)
+        job.ended.wait(patience)
         return job
 
     def get(self, id: str) -> Job:
@@ -125,7 +133,7 @@ class Queues:
 
     imports: Jobs = field(default_factory=lambda: Jobs("import"))
     checks: Jobs = field(default_factory=lambda: Jobs("check", threads=2))
-    clusters: Jobs = field(default_factory=lambda: Jobs("tree"))
+    clusters: Jobs = field(default_factory=lambda: Jobs("tree", most=8))
 
 
 async def _queues(request: Request) -> Queues:

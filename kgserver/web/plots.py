@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kg_search.profiles.results import Year
 
 WIDTH, HEIGHT = 320, 96
-MOST_BARS, FEWEST_SLOTS, MOST_LABELS = 40, 6, 6
+MOST_BARS, FEWEST_BARS, MOST_LABELS = 40, 6, 6
 
 
 class Bar(NamedTuple):
@@ -30,12 +30,13 @@ def year_plot(years: Iterable[Year]) -> list[Bar]:
     counts = {each.year: each.documents for each in years if each.documents}
     if not counts:
         return []
-    low, high = min(counts), max(counts)
+    high = max(counts)
+    low = min(*counts, high - FEWEST_BARS + 1)
     span = math.ceil((high - low + 1) / MOST_BARS)
     sums = dict.fromkeys(range(low, high + 1, span), 0)
     for year, count in counts.items():
         sums[year - (year - low) % span] += count
-    width, tallest = WIDTH / max(len(sums), FEWEST_SLOTS), max(sums.values())
+    width, tallest = WIDTH / len(sums), max(sums.values())
     every = math.ceil(len(sums) / MOST_LABELS)
     return [
         Bar(year, min(year + span - 1, high), n, i * width, width, HEIGHT * n / tallest, i % every == 0)

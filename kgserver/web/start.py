@@ -26,7 +26,13 @@ WRITES = [Depends(writer)]
 
 @router.get("/collection")
 def overview(request: Request, collection: Served, queues: Queued) -> Response:
-    return page(request, "start.html", collection.status(), jobs=queues.imports.all())
+    return page(
+        request,
+        "start.html",
+        collection.status(),
+        jobs=queues.imports.all(),
+        megabytes=collection.settings.max_upload_mb,
+    )
 
 
 @router.post("/collection/ontologies", dependencies=WRITES)

@@ -18,7 +18,7 @@ async function fetchPage(address, options) {
   const reply = await fetch(address, { headers: { Accept: "text/html", "X-In-Place": "1" }, ...options });
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const main = $("main", page) ?? make("main", { textContent: `The server answered ${reply.status}.` });
-  return { url: reply.url, title: page.title, main };
+  return { ok: reply.ok, url: reply.url, title: page.title, main };
 }
 
 let latest = 0;
@@ -30,6 +30,7 @@ async function swap(address, options) {
   try {
     const page = await fetchPage(address, options);
     if (turn !== latest) return;
+    if (!page.ok && !$("[data-waiting]")) return complain(($("p", page.main) ?? page.main).textContent);
     const stays = options || page.url === location.href || $("[data-waiting]");
     history[stays ? "replaceState" : "pushState"](null, "", page.url);
     shown = location.search;
@@ -39,17 +40,23 @@ async function swap(address, options) {
     target.focus({ preventScroll: !target.autofocus });
     prepare();
   } catch {
-    main.prepend(make("p", { className: "notice bad", role: "alert", textContent: UNREACHABLE }));
+    complain(UNREACHABLE);
   } finally {
     main.ariaBusy = null;
   }
 }
 
+function complain(textContent) {
+  $(".toast")?.remove();
+  $("main").append(make("p", { className: "notice bad toast", role: "alert", textContent }));
+}
+on("click", ".toast", (toast) => toast.remove());
+
 const UNREACHABLE = "The server cannot be reached. Reload the page when it is back.";
 let shown = location.search;
 addEventListener("popstate", () => shown === location.search || location.reload());
 
-on("click", "[data-swap] a[href]", (link, event) => {
+on("click", "[data-swap] a[href^='/']", (link, event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.shiftKey);
   if (!plain || new URL(link.getAttribute("href"), location).pathname !== location.pathname) return;
   event.preventDefault();
@@ -94,9 +101,18 @@ on("dragleave", ".drop", (zone) => zone.classList.remove("over"));
 on("drop", ".drop", (zone, event) => {
   event.preventDefault();
   zone.classList.remove("over");
-  $("input", zone).files = event.dataTransfer.files;
-  zone.closest("form").requestSubmit();
+  const input = $("input", zone);
+  input.files = event.dataTransfer.files;
+  weigh(input);
+  input.form.requestSubmit();
 });
+on("change", ".drop input", weigh);
+
+function weigh(input) {
+  const most = Number(input.dataset.megabytes), size = [...input.files].reduce((sum, file) => sum + file.size, 0);
+  input.setCustomValidity(size > most * 2 ** 20 ? `That is over ${most} MB. Send less at once.` : "");
+}
+
 on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
 on("submit", "form[enctype]", (form) => {
   if (!$("progress", form)) form.append(make("progress", { ariaLabel: "Sending" }));

@@ -1,0 +1,179 @@
+"""The pages as documents, with no browser."""
+
+import json
+import threading
+import time
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import html
+
+from kg_ontologies.errors import InputError, NotFoundError, UnavailableError
+from kg_search.profiles.results import Year
+from kgserver.web.jobs import MOST_WAITING, Job, Jobs
+from kgserver.web.marks import highlighted
+from kgserver.web.plots import MOST_BARS, year_plot
+
+BROWSER = {"Accept": "text/html"}
+MARKUP = '<img src=x onerror="alert(1)">'
+
+
+def opened(client, address):
+    """The page, once its job has ended."""
+    while "data-running" in (reply := client.get(address, follow_redirects=True)).text:
+        time.sleep(0.1)
+    return reply
+
+
+def crawl(client, *starts):
+    """One page of each shape that links lead to, a shape being a path with the names of its parameters."""
+    waiting, seen = list(starts), set()
+    for address in waiting:
+        reply = opened(client, address)
+        assert reply.status_code == 200, (address, reply.text[-800:])
+        if (
+            not reply.headers["content-type"].startswith("text/html")
+            or "content-disposition" in reply.headers
+        ):
+            continue
+        tree = html.fromstring(reply.text)
+        yield reply, tree
+        for link in tree.xpath("//a/@href[starts-with(., '/')]"):
+            path, query = urlsplit(link)[2:4]
+            names = frozenset(pair.partition("=")[0] for pair in query.split("&"))
+            if len(names) <= 2 and (path, names) not in seen:
+                seen.add((path, names))
+                waiting.append(link)
+
+
+def test_every_link_leads_to_a_page_on_which_markup_is_text(blank):
+    quoted = json.dumps(f"quasar {MARKUP}")
+    ontology = f"""@prefix s: <http://www.w3.org/2004/02/skos/core#> .
+        <urn:x:top> a s:Concept ; s:prefLabel {json.dumps(MARKUP)} .
+        <urn:x:low> a s:Concept ; s:prefLabel {quoted} ; s:altLabel "quasar" ; s:definition {quoted} ;
+            s:broader <urn:x:top> ."""
+    blank.writer.put("/api/ontologies/sky", content=ontology).raise_for_status()
+    text = f"A quasar {MARKUP} was seen behind the cluster, and its light was bent into four separate images."
+    record = {"title": text, "abstract": text, "venue": MARKUP, "year": 2020, "subjects": ["urn:x:low"]}
+    record["authors"] = [{"name": MARKUP, "affiliation": f"{MARKUP} Institute, France"}]
+    blank.writer.post("/api/documents", json=[record | {"id": f"{n}/?#{MARKUP}"} for n in "ab"])
+    report = blank.reader.post("/check", data={"abstract": text, "title": MARKUP}).headers["location"]
+    paths = set()
+    for reply, tree in crawl(blank.writer, "/", f"/?q=quasar {MARKUP}", report):
+        paths.add(reply.url.path)
+        assert "default-src 'none'" in reply.headers["content-security-policy"]
+        assert not tree.xpath("//*[@onerror or @style] | //script[not(starts-with(@src, '/static/'))]")
+    assert paths >= {"/document", "/document/perimeter", "/concept", "/profile", "/explore", "/annotate"}
+
+
+def test_every_page_works_with_no_ontology_and_with_nothing(blank):
+    assert blank.reader.get("/").headers["location"] == "/collection"
+    assert len(list(crawl(blank.writer, "/"))) > 5
+    blank.writer.post("/api/documents", json=[{"abstract": "Quasars shine."}, {"title": "Pulsars spin"}])
+    assert len(list(crawl(blank.writer, "/", "/?q=quasars"))) > 10
+
+
+@pytest.mark.parametrize(
+    ("page", "route"),
+    [("/?q=patents", "/api/search?q=patents"), ("/concept?iri=patent", "/api/concept?iri=patent")],
+)
+def test_a_page_and_the_api_share_their_result(server, page, route):
+    assert server.reader.get(page + "&format=json").json() == server.reader.get(route).json()
+
+
+def test_every_example_query_finds_something(server):
+    examples = html.fromstring(server.reader.get("/query").text).xpath("//nav[@class='card']//a/@href")
+    assert len(examples) > 5
+    for address in examples:
+        result = server.reader.get(address + "&format=json").json()
+        assert result.get("turtle") or result["results"]["bindings"]
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "remedy"),
+    [
+        ("/nowhere", 404, "no page at this address"),
+        ("/document?id=nothing", 404, "Search for it"),
+        ("/?q=a&offset=x", 400, "Check the address"),
+        ("/check/guessed", 404, "Run it again"),
+    ],
+)
+def test_errors_are_pages(server, address, status, remedy):
+    reply = server.reader.get(address, headers=BROWSER)
+    assert reply.status_code == status
+    assert remedy in html.fromstring(reply.text).xpath("string(//*[@role='alert'])")
+
+
+def test_a_program_still_gets_a_problem_document(server):
+    assert server.reader.get("/nowhere").headers["content-type"] == "application/problem+json"
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/collection/ontologies", "/collection/ontologies/remove", "/collection/documents", "/annotate?id=x"],
+)
+def test_writing_needs_the_token(server, address):
+    assert server.reader.post(address, data={"name": "text-mining"}).status_code == 401
+
+
+def test_a_file_that_cannot_be_read_fails_its_job(server):
+    sent = server.writer.post("/collection/ontologies", files={"file": ("bad.ttl", b"@prefix broken")})
+    assert "This failed" in opened(server.reader, sent.headers["location"]).text
+
+
+@pytest.mark.parametrize(
+    ("referer", "back"),
+    [
+        ("/annotate?id=1", "/annotate?id=1"),
+        ("//elsewhere.example/", "/"),
+        ("/signin", "/"),
+        ("/?token=x", "/"),
+    ],
+)
+def test_signing_in_leads_back_to_our_own_page(server, referer, back):
+    reply = server.writer.post(
+        "/signin", data={"token": server.token}, headers={"Referer": server.url + referer}
+    )
+    server.writer.cookies.clear()
+    assert reply.headers["location"] == back
+
+
+def test_jobs_report_expire_and_are_bounded():
+    jobs, release = Jobs("check", life=0), threading.Event()
+
+    def work(progress):
+        progress("Reading", 1, 4)
+        release.wait()
+        raise InputError("No good.")
+
+    job = jobs.start(Job("First"), work)
+    assert (jobs.get(job.id).stage, job.done, job.total) == ("Reading", 1, 4)
+    with pytest.raises(UnavailableError):
+        for _ in range(MOST_WAITING):
+            jobs.start(Job("Later"), work, patience=0)
+    release.set()
+    job.ended.wait()
+    assert job.error == "No good."
+    with pytest.raises(NotFoundError):
+        jobs.get(job.id)
+    jobs.close()
+
+
+@given(st.text(max_size=30), st.lists(st.tuples(st.integers(0, 30), st.integers(1, 9))))
+def test_marks_keep_the_text_and_cover_their_spans(text, spans):
+    pieces = list(highlighted(text, [(start, start + length) for start, length in spans]))
+    assert "".join(piece for piece, _ in pieces) == text
+    marked = [bool(mark) for piece, mark in pieces for _ in piece]
+    assert marked == [any(0 <= i - start < length for start, length in spans) for i in range(len(text))]
+
+
+@given(st.dictionaries(st.integers(-9999, 9999), st.integers(0, 50)))
+def test_a_plot_counts_every_document_once(counts):
+    bars = year_plot(Year(year, count, 0) for year, count in counts.items())
+    assert len(bars) <= MOST_BARS
+    assert sum(bar.documents for bar in bars) == sum(counts.values())
+    assert all(
+        bar.documents == sum(n for y, n in counts.items() if bar.first <= y <= bar.last) for bar in bars
+    )
