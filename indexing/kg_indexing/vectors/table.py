@@ -97,7 +97,10 @@ class Table:
         """Erase what is not the vector of one of these documents."""
         held = self._columns.digests
         outdated = np.flatnonzero((held != 0) & (held != grown(digests, len(held))[: len(held)]))
-        if len(outdated):
+        if len(outdated) and len(outdated) == np.count_nonzero(held):
+            self._path.write_bytes(b"")
+            self._arrange(held[:0], self._columns.codes[:0], self._columns.scales[:0])
+        elif len(outdated):
             self._write(outdated.astype(np.int32), np.zeros(len(outdated), self._slot))
             held[outdated] = 0
 

@@ -72,9 +72,9 @@ def _hits(snapshot: Snapshot, reading: Reading, page: list[Ranked], explain: boo
         title, authors = record.get("title", ""), [author["name"] for author in record.get("authors", ())]
         concepts = concept_matches(snapshot, wanted, number) if explain else []
         text = record.get("abstract", "").strip() or title
-        shown = snippet(snapshot, reading.terms, text, concepts) if explain else ("", [])
-        about = authors, record.get("year"), record.get("venue")
-        hits.append(Hit(record["id"], title, score, *shown, concepts, signals, *about))
+        cut, marks = snippet(snapshot, reading.terms, text, concepts) if explain else ("", [])
+        year, venue = record.get("year"), record.get("venue")
+        hits.append(Hit(record["id"], title, score, cut, marks, concepts, signals, authors, year, venue))
     return hits
 
 

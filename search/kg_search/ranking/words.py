@@ -38,7 +38,7 @@ def word_scores(forward: Forward, terms: Sequence[str], numbers: Ints) -> WordSc
         bounds, forward.tokens.entries, forward.weights, slots, pairs
     )
     lengths = ((bounds[:, 1] - bounds[:, 0]) / forward.mean_length).astype(np.float32)
-    damping: Floats = K1 * (1 - B + B * lengths[:, None])
+    damping = np.asarray(K1 * (1 - B + B * lengths[:, None]), np.float32)
     lesser = np.minimum(forward.weights[sequence[:-1]], forward.weights[sequence[1:]])
     shares = in_title @ weights / max(weights.sum(), 1e-9)
     return WordScores(
