@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, Query
+from fastapi import APIRouter, Depends, Form, Query, Request
 from pydantic import BaseModel, Field
 
 from kg_ontologies.errors import InputError, TooLargeError
@@ -25,7 +25,13 @@ class Cutoffs(BaseModel):
 
 
 class SuggestForm(Cutoffs):
-    text: str
+    text: str = ""
+
+
+async def _has_text(request: Request) -> None:
+    """An empty text is in order, but FastAPI cannot tell it from a missing one."""
+    if "text" not in await request.form():
+        raise InputError("The request has no `text`. Send a form, not JSON, with a field of that name.")
 
 
 class BatchDocument(BaseModel):
@@ -66,7 +72,7 @@ def project(collection: Served, project_id: str) -> dict[str, Any]:
     return _project(collection.snapshot.theme(project_id).ontology)
 
 
-@router.post("/projects/{project_id}/suggest")
+@router.post("/projects/{project_id}/suggest", dependencies=[Depends(_has_text)])
 def suggest(collection: Served, project_id: str, form: Annotated[SuggestForm, Form()]) -> dict[str, Any]:
     return {"results": _results(collection, project_id, [form.text], form)[0]}
 

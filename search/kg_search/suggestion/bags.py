@@ -16,6 +16,8 @@ STEMS = 2**18
 """A stem is a term below this, and a concept is the term `STEMS + concept`."""
 LEAD_WORDS = 14
 """The first words count twice. They are the title, also where a client sends all as one text."""
+MOST_CHARACTERS = 20_000
+"""Of a full text, only so much goes into the bag."""
 
 
 class Bag(NamedTuple):
@@ -37,15 +39,21 @@ class Text(NamedTuple):
     bag: Bag
 
 
-def hashed(stems: Iterable[str]) -> list[int]:
-    return [crc32(stem.encode()) % STEMS for stem in stems]
+def hashed(stems: Iterable[str]) -> Ints:
+    return (np.fromiter(map(crc32, map(str.encode, stems)), np.uint32) % STEMS).astype(np.int32)
+
+
+def words(snapshot: Snapshot, record: Record) -> list[str]:
+    return snapshot.index.words("\n".join(text[:MOST_CHARACTERS] for text in record.texts))
 
 
 def read_texts(snapshot: Snapshot, theme: Theme, records: Sequence[Record]) -> list[Text]:
     place = list(snapshot.analyser.ontologies).index(theme.ontology.name)
     found = (each[place] for each in snapshot.analyser.extractor.extract(records))
     return [
-        Text(record, mentions, _bag(snapshot, record, [mention.concept for mention in mentions]))
+        Text(
+            record, mentions, _bag(snapshot, record, np.array([each.concept for each in mentions], np.int32))
+        )
         for record, mentions in zip(records, found, strict=True)
     ]
 
@@ -53,11 +61,11 @@ def read_texts(snapshot: Snapshot, theme: Theme, records: Sequence[Record]) -> l
 def stored_bags(snapshot: Snapshot, theme: Theme, numbers: Ints) -> Iterator[tuple[Record, Bag]]:
     mentioned = theme.mentioned(numbers)
     for row, record in enumerate(snapshot.stream(numbers)):
-        yield record, _bag(snapshot, record, mentioned.row(row).tolist())
+        yield record, _bag(snapshot, record, mentioned.row(row))
 
 
-def _bag(snapshot: Snapshot, record: Record, concepts: list[int]) -> Bag:
-    stems = hashed(snapshot.index.words("\n".join(record.texts)))
-    terms = np.array(stems + stems[:LEAD_WORDS] + [STEMS + concept for concept in concepts], np.int32)
+def _bag(snapshot: Snapshot, record: Record, concepts: Ints) -> Bag:
+    stems = hashed(words(snapshot, record))
+    terms = np.concatenate([stems, stems[:LEAD_WORDS], STEMS + concepts])
     distinct, counts = np.unique(terms, return_counts=True)
     return Bag(distinct, 1 + np.log(counts, dtype=np.float32))

@@ -15,14 +15,16 @@ from kg_indexing.records import Record
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Flags, Floats, Ints, Rows
-from kg_search.suggestion.bags import Bag, read_texts, stored_bags
+from kg_search.suggestion.bags import MOST_CHARACTERS, Bag, read_texts, stored_bags
 from kg_search.suggestion.memory import Memory, label_stems, remember
 from kg_search.suggestion.neighbours import Pool, indexed
 from kg_search.suggestion.signals import Candidates, Signals
 from kg_search.suggestion.trees import Trees, fit_trees, probabilities
 
 MOST_REMEMBERED = 20_000
-MOST_EXAMPLES = 2_000
+MOST_SUBJECTS = 200
+"""A document with more is a neighbour, but is not learnt from: it has too many pairs of them."""
+MOST_EXAMPLES = 1_400
 FEWEST_EXAMPLES = 100
 FOLDS = 5
 GROWTH = 1.2
@@ -48,10 +50,7 @@ class Blend:
         """Each document's id and title. Reading them from the index would take longer than suggesting."""
         known = self._known_captions
         others = [number for number in numbers if number not in known]
-        read = {
-            n: _caption(record)
-            for n, record in zip(others, snapshot.stream(np.array(others, np.int32)), strict=True)
-        }
+        read = dict(zip(others, map(_caption, snapshot.records(others)), strict=True)) if others else {}
         return {number: read.get(number) or known[number] for number in numbers}
 
     @cached_property
@@ -83,7 +82,8 @@ def current_blend(snapshot: Snapshot, theme: Theme, progress: Progress = silent)
 
 def fit(snapshot: Snapshot, theme: Theme, members: Ints, progress: Progress = silent) -> Arrays:
     progress(STAGE, 0, 1)
-    numbers = np.random.default_rng(0).permutation(members)[:MOST_REMEMBERED]
+    ordinary = members[np.diff(theme.subjects(members).starts) <= MOST_SUBJECTS]
+    numbers = np.random.default_rng(0).permutation(ordinary)[:MOST_REMEMBERED]
     bags, captions, labels = [], [], label_stems(snapshot, theme)
     for record, bag in stored_bags(snapshot, theme, numbers):
         bags.append(bag)
@@ -117,7 +117,10 @@ def _examples(
         pool = Pool(theme, remember(theme, rest, bags[:start] + bags[end:], labels), rest, rest)
         signals, subjects = Signals(pool), theme.subjects(numbers[start:end])
         # A keyword that names a concept is one of the answers.
-        records = [each.model_copy(update={"keywords": []}) for each in snapshot.stream(numbers[start:end])]
+        records = [
+            each.model_copy(update={"keywords": [], "abstract": each.abstract[:MOST_CHARACTERS]})
+            for each in snapshot.stream(numbers[start:end])
+        ]
         for row, text in enumerate(read_texts(snapshot, theme, records)):
             progress(STAGE, start + row, count)
             candidates = signals.candidates(text, pool.similarities(snapshot, text))

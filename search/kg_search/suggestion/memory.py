@@ -1,6 +1,7 @@
 """What some indexed documents tell about each subject: its words, its company and its track record."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,7 +58,8 @@ class Memory(NamedTuple):
 
 
 def label_stems(snapshot: Snapshot, theme: Theme) -> Rows:
-    return Rows.of(list(set(hashed(snapshot.index.words(term)))) for term in theme.ontology.terms)
+    stems = [dict.fromkeys(snapshot.index.words(term)) for term in theme.ontology.terms]
+    return Rows(np.cumsum([0, *map(len, stems)]), hashed(chain.from_iterable(stems)))
 
 
 def remember(theme: Theme, numbers: Ints, bags: Sequence[Bag], labels: Rows) -> Memory:

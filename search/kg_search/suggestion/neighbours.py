@@ -9,7 +9,7 @@ from kg_indexing.index.queries import Boolean, OneOf, Terms
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Floats, Ints, Rows
-from kg_search.suggestion.bags import Bag, Text, hashed, stored_bags
+from kg_search.suggestion.bags import Bag, Text, hashed, stored_bags, words
 from kg_search.suggestion.memory import Memory
 from kg_search.suggestion.tables import Table, best, summed
 
@@ -75,10 +75,10 @@ class Pool:
     def _likely(self, snapshot: Snapshot, text: Text) -> Ints:
         if len(self._others) <= FETCHED:
             return self._others
-        counts = Counter(snapshot.index.words("\n".join(text.record.texts)))
-        words, factors = list(counts), 1 + np.log(list(counts.values()), dtype=np.float32)
-        telling = best(factors * self.memory.idf[hashed(words)], QUERY_WORDS)
-        query = Terms("text", {words[i]: float(factors[i]) for i in telling})
+        counts = Counter(words(snapshot, text.record))
+        stems, factors = list(counts), 1 + np.log(list(counts.values()), dtype=np.float32)
+        telling = best(factors * self.memory.idf[hashed(stems)], QUERY_WORDS)
+        query = Terms("text", {stems[i]: float(factors[i]) for i in telling})
         if len(self._others) <= MOST_FILTERED:
             among = OneOf("number", self._others.tolist())
             return snapshot.index.search(Boolean(must=[query], filter=[among]), FETCHED).numbers

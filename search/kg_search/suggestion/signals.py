@@ -17,6 +17,8 @@ LEADERS = 15
 """So many of the first candidates speak for the subjects that they usually come with."""
 LEAD_CHARACTERS = 100
 LEAST_COVERAGE = 0.3
+HALF_TRUST = 0.3
+"""Few or distant voters say little. They count half when their squared cosines sum to this."""
 
 
 class Candidates(NamedTuple):
@@ -74,8 +76,9 @@ class Signals:
         shares = summed(memory.labels, terms, np.ones_like(vector), len(memory.label_idf))
         coverage, stressed, telling = self._covered(text, shares)
 
-        # Scattered words of a label are too weak to stand alone, with nothing known of the subject.
-        rough = vote + 0.4 * stated + 0.3 * relative**2 + 0.1 * stressed * (len(voters) > 0 or counts > 0)
+        support = float(nearness @ nearness)
+        trust = support / (support + HALF_TRUST)
+        rough = 0.4 * stated + trust * (vote + 0.3 * relative**2 + 0.1 * stressed)
         rough *= self._usable
         first = best(rough, CANDIDATES)
         chosen = first

@@ -131,9 +131,8 @@ class Suggester:
             numbers, similarities = numbers[near], [similarities[i] for i in near]
         subjects = self._theme.subjects(numbers)
         owners, choices = subjects.owners(), []
-        for concept in usi.annotation(
-            self._measure, subjects, self.limit, self._options.mu, allowed
-        ).tolist():
+        chosen = usi.annotation(self._measure, subjects, self.limit, self._options.mu, allowed)
+        for concept in chosen.tolist():
             carriers = [(int(numbers[i]), similarities[i]) for i in owners[subjects.values == concept]]
             choices.append(Choice(concept, len(carriers) / len(numbers), carriers[:CARRIERS]))
         return sorted(choices, key=lambda choice: -choice.score)

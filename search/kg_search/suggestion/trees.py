@@ -45,8 +45,8 @@ def fit_trees(signals: Floats, right: Flags) -> Trees:
     from threadpoolctl import threadpool_limits
 
     classifier = HistGradientBoostingClassifier(
-        learning_rate=0.07,
-        max_iter=110,
+        learning_rate=0.08,
+        max_iter=90,
         max_leaf_nodes=16,
         max_depth=6,
         min_samples_leaf=40,
