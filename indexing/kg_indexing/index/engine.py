@@ -30,6 +30,9 @@ class Searcher(Protocol):
 
     def records(self, numbers: Sequence[int]) -> dict[int, Record]: ...
 
+    def stored(self, numbers: Sequence[int]) -> dict[int, bytes]:
+        """The records as JSON, without the fields that were not given."""
+
 
 class Index(Protocol):
     revision: int | None

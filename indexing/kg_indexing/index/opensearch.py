@@ -173,10 +173,13 @@ class Searcher:
         return Hits(numbers.astype(np.int32), scores.astype(np.float32))
 
     def records(self, numbers: Sequence[int]) -> dict[int, Record]:
+        return {number: Record.model_validate_json(text) for number, text in self.stored(numbers).items()}
+
+    def stored(self, numbers: Sequence[int]) -> dict[int, bytes]:
         hits = self._hits(OneOf("number", numbers), len(numbers), {"sort": ["number"]})
         if len(hits) < len(set(numbers)):
             raise UnavailableError("A document was removed while it was being read. Try again.")
-        return {hit["sort"][0]: Record.model_validate_json(hit["_source"]["record"]) for hit in hits}
+        return {hit["sort"][0]: hit["_source"]["record"].encode() for hit in hits}
 
     def _hits(self, query: Query, limit: int, body: Json) -> list[Json]:
         hits: list[Json] = []
