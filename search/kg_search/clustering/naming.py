@@ -18,7 +18,14 @@ CANDIDATES = 100
 UNSPOKEN = 0.2
 """What is left of the evidence for a found concept, if the texts never use the words of its label."""
 SHOWN = 3
+LONGEST_NAME = 70
 PHRASE_BONUS = 2.5
+
+
+def _name(parts: list[str]) -> str:
+    """The first part, and those next to it that keep the name short."""
+    names = ("; ".join(parts[:count]) for count in range(SHOWN, 1, -1))
+    return next((name for name in names if len(name) <= LONGEST_NAME), parts[0])
 
 
 class Namer:
@@ -42,7 +49,7 @@ class Namer:
         clusters = sorted(
             (self.describe(each, members) for each in group.groups), key=lambda each: -each.size
         )
-        name = "; ".join([concept.label for concept in label[:SHOWN]] or words) or "Documents"
+        name = _name([concept.label for concept in label] or words or ["Documents"])
         names = Counter([name, *(each.name for each in clusters)])
         clusters = [self._qualified(each) if names[each.name] > 1 else each for each in clusters]
         leaves = [Leaf(str(self.records[i].id), self.records[i].title) for i in sorted(group.documents)]
