@@ -12,7 +12,7 @@ from kg_indexing.vectors.space import Space
 from kg_ontologies.arrays import Floats, Ints
 from kg_search.ranking.fusion import Pool, Signals
 from kg_search.ranking.reading import Reading
-from kg_search.ranking.signals import concept_signals, hybrid_signals
+from kg_search.ranking.signals import CONCEPTUAL, concept_signals, hybrid_signals
 from kg_search.ranking.words import K1
 
 Mode: TypeAlias = Literal["hybrid", "concepts", "keywords"]
@@ -46,8 +46,9 @@ class Candidates:
             n.term: float(self._snapshot.themes[n.ontology].lexicon.salience[n.concept])
             for n in self.concepts
         }
+        emphasis = CONCEPTUAL / 2 if self._reading.conceptual else 1
         clauses: list[Query] = [
-            Terms(field, {term: weight * each for term, each in salience.items()})
+            Terms(field, {term: emphasis * weight * each for term, each in salience.items()})
             for field, weight in (("under", UNDER), ("implied", IMPLIED))
         ]
         if self._mode == "hybrid":
@@ -80,6 +81,9 @@ class Candidates:
     def pool(self) -> Pool:
         snapshot = self._snapshot
         numbers = snapshot.index.search(self.matching, BY_TERMS if self._mode == "hybrid" else BY_CONCEPTS)[0]
+        if self._mode == "hybrid" and self._reading.conceptual:
+            unnamed = Boolean([self.matching], must_not=[Terms("text", self._reading.counts)])
+            numbers = np.union1d(numbers, snapshot.index.search(unnamed, BY_TERMS // 2).numbers)
         vector = self._vector()
         if vector is None or not self._space:
             numbers, none = np.sort(numbers), np.zeros(0, np.float32)
@@ -126,9 +130,7 @@ class Candidates:
     def _signals(self, numbers: Ints) -> Signals:
         if self._mode == "concepts" or not self._reading.terms:
             return concept_signals(self._snapshot, self.concepts, numbers)
-        return hybrid_signals(
-            self._snapshot, self._reading.terms, self.concepts, numbers, self._authors(numbers)
-        )
+        return hybrid_signals(self._snapshot, self._reading, self.concepts, numbers, self._authors(numbers))
 
     def _authors(self, numbers: Ints) -> Floats:
         scores = np.zeros(len(numbers), np.float32)

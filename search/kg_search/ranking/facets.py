@@ -25,7 +25,7 @@ def count_facets(snapshot: Snapshot, matching: Query) -> dict[str, list[Facet]]:
 
 def _concepts(snapshot: Snapshot, counted: list[tuple[str, int]]) -> list[Facet]:
     """A concept counts its narrower ones' documents. The top of the hierarchy would always win that count,
-    so those shown are chosen by count times information content."""
+    so those shown are the informative ones that these documents have more than others."""
     worth = {}
     for term, count in counted:
         name, _, position = term.rpartition(":")
@@ -34,5 +34,7 @@ def _concepts(snapshot: Snapshot, counted: list[tuple[str, int]]) -> list[Facet]
         if not ontology.structural[concept]:
             iri = ontology.iris[concept]
             facet = Facet(iri, ontology.labels[concept], count, f'concept:"{iri}"')
-            worth[facet] = count * theme.lexicon.salience[concept] * (0.1 + measure(ontology).ic[concept])
+            share = count / max(snapshot.index.frequency("under", term), count)
+            information = theme.lexicon.salience[concept] * (0.1 + measure(ontology).ic[concept])
+            worth[facet] = count * share * information
     return sorted(sorted(worth, key=lambda facet: -worth[facet])[:CONCEPTS], key=lambda facet: -facet.count)

@@ -59,6 +59,12 @@ class Reading:
         return Counter(self.terms)
 
     @property
+    def conceptual(self) -> bool:
+        """Whether it is nothing but the names of a few concepts, which then count for as much as its words."""
+        labels = {word for each in self.concepts for word in WORD.findall(each.text)}
+        return 0 < len({each.text for each in self.concepts}) <= 2 and labels.issuperset(self.words)
+
+    @property
     def filters(self) -> list[Query]:
         return [condition.query for condition in self.conditions]
 

@@ -8,11 +8,13 @@ from kg_indexing.snapshot import Snapshot
 from kg_ontologies.arrays import Floats, Ints
 from kg_search.ranking.concepts import concept_scores, rarities
 from kg_search.ranking.fusion import Signals
-from kg_search.ranking.reading import Named
+from kg_search.ranking.reading import Named, Reading
 from kg_search.ranking.words import word_scores
 
 HALF_REPRESENTATIVE = 0.03
 """The representativity at which a concept earns half of its worth. Beyond it, more adds ever less."""
+CONCEPTUAL = 16
+"""In a query that only names concepts, this makes a narrower one worth as much as the name itself."""
 OVERLAP = 0.5
 """A concept gives up this share of what its label's words have already earned."""
 
@@ -29,20 +31,23 @@ def concept_signals(snapshot: Snapshot, concepts: Sequence[Named], numbers: Ints
 
 
 def hybrid_signals(
-    snapshot: Snapshot, terms: Sequence[str], concepts: Sequence[Named], numbers: Ints, authors: Floats
+    snapshot: Snapshot, reading: Reading, concepts: Sequence[Named], numbers: Ints, authors: Floats
 ) -> Signals:
     forward = snapshot.index.forward
-    scores = word_scores(forward, terms, numbers)
+    scores = word_scores(forward, reading.terms, numbers)
     signals = {"words": scores.by_term.sum(axis=1), "phrases": scores.phrases, "authors": authors}
     best = max(signals["words"].max(initial=1e-9), authors.max(initial=0))
     if concepts:
         labels = [forward.ids(snapshot.index.words(each.text)) for each in concepts]
         keyness = np.array([forward.keyness[ids].sum() / max(len(ids), 1) for ids in labels], np.float32)
         worth = rarities(snapshot, concepts) * keyness
+        if reading.conceptual:
+            worth = np.array([forward.weights[ids].sum() for ids in labels], np.float32)
         earned = scores.by_term @ np.array([(scores.terms[:, None] == ids).any(axis=1) for ids in labels]).T
         representativity, similarity = concept_scores(snapshot, concepts, numbers)
         stated = worth * representativity / (representativity + HALF_REPRESENTATIVE)
-        signals["concepts"] = 2 * np.maximum(stated - OVERLAP * earned, 0).sum(axis=1)
+        emphasis = CONCEPTUAL if reading.conceptual else 2
+        signals["concepts"] = emphasis * np.maximum(stated - OVERLAP * earned, 0).sum(axis=1)
         signals["graph"] = similarity**3 @ worth
         best = max(best, stated.sum(axis=1).max(initial=0) / 2)
     scaled = {name: np.asarray(values / best, np.float32) for name, values in signals.items()}
