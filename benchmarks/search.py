@@ -98,9 +98,9 @@ class Trial:
         return self.judge(weights)([*weights.values()])
 
 
-def fit(trials, names=tuple(WEIGHTS)):
+def fit(trials):
     """The cross-entropy method, from even weights: draw some at random, and move to the mean of the best."""
-    random, weights = np.random.default_rng(0), np.full(len(names), 0.15)
+    random, names, weights = np.random.default_rng(0), list(WEIGHTS), np.full(len(WEIGHTS), 0.15)
     for spread in (1.0, 0.8, 0.6, 0.5):
         judges = [trial.judge(dict(zip(names, weights, strict=True))) for trial in trials]
         drawn = weights * random.lognormal(0, spread, (200, len(names)))
@@ -111,13 +111,10 @@ def fit(trials, names=tuple(WEIGHTS)):
     return dict(zip(names, weights.tolist(), strict=True))
 
 
-def held_out(trials, names=tuple(WEIGHTS)):
-    """Each set's nDCG@10 with and without the encoder, under weights that were fitted on the other three."""
-    rows = []
-    for name, own in trials.items():
-        weights = fit([trial for other, pair in trials.items() if other != name for trial in pair], names)
-        rows.append([trial.ndcg(weights) for trial in own])
-    return np.array(rows).T
+def held_out(trials, folds, names=tuple(WEIGHTS)):
+    """Each set's nDCG@10 with and without the encoder, by these signals under the weights of its fold."""
+    kept = [{name: weights[name] for name in names} for weights in folds]
+    return np.array([[trial.ndcg(w) for trial in pair] for pair, w in zip(trials, kept, strict=True)]).T
 
 
 def row(name, values):
@@ -133,8 +130,9 @@ def quality(data):
                 for c, *test in sets.values()
             ]
 
-        trials = {name: [Trial(*each, encoder) for encoder in (True, False)] for name, each in sets.items()}
-        with_encoder, without = held_out(trials)
+        trials = [[Trial(*each, encoder) for encoder in (True, False)] for each in sets.values()]
+        folds = [fit([trial for pair in trials if pair is not own for trial in pair]) for own in trials]
+        with_encoder, without = held_out(trials, folds)
         rows = [
             row("concepts", shipped("concepts", False)),
             row("keywords", shipped("keywords", False)),
@@ -144,24 +142,22 @@ def quality(data):
             row("hybrid, shipped weights", shipped("hybrid", True)),
         ]
         table(["nDCG@10", *SETS, "mean"], rows)
-        fitted = fit([trial for pair in trials.values() for trial in pair])
+        signals(trials, folds)
+        fitted = fit([trial for pair in trials for trial in pair])
         print("Fitted on all four:", {name: round(weight, 2) for name, weight in fitted.items()}, end="\n\n")
 
 
-def signals(data):
-    """What each signal adds to words alone, and what is lost without it. Each set is left out of its fit."""
-    with test_sets(data) as sets:
-        trials = {name: [Trial(*each, encoder) for encoder in (True, False)] for name, each in sets.items()}
-        words, every = held_out(trials, ["words"]).mean(axis=1), held_out(trials).mean(axis=1)
-        rows = []
-        for name in list(WEIGHTS)[1:]:
-            added = held_out(trials, ["words", name]).mean(axis=1) - words
-            lost = every - held_out(trials, [other for other in WEIGHTS if other != name]).mean(axis=1)
-            rows.append([name, *(f"{value:+.3f}" for value in (added[0], *lost))])
-        table(
-            ["signal", f"added to words ({words[0]:.3f})", "added to all the others", "the same, no encoder"],
-            rows,
-        )
+def signals(trials, folds):
+    """What each signal adds to words alone, and to all the others."""
+
+    def mean(names):
+        return held_out(trials, folds, names).mean(axis=1)
+
+    words, every, rows = mean(["words"])[0], mean(WEIGHTS), []
+    for name in list(WEIGHTS)[1:]:
+        added = mean(["words", name])[0] - words, *(every - mean([n for n in WEIGHTS if n != name]))
+        rows.append([name, *(f"{value:+.3f}" for value in added)])
+    table(["signal", f"added to words ({words:.3f})", "added to all others", "the same, no encoder"], rows)
 
 
 def titles(data, count):
@@ -169,9 +165,9 @@ def titles(data, count):
 
 
 def recall(data):
-    """On the real vectors of 30,000 abstracts, with a shortlist of the same share as at 100,000."""
+    """On the real vectors of 20,000 abstracts, with a shortlist of the same share as at 100,000."""
     pool = data / "pool" / "arxiv.jsonl.gz"
-    with opened("recall", data / "ontologies" / "physh.ttl.gz", lambda: records(pool, 30_000)) as collection:
+    with opened("recall", data / "ontologies" / "physh.ttl.gz", lambda: records(pool, 20_000)) as collection:
         collection.complete()
         snapshot, (encoder, stored) = collection.snapshot, collection._embeddings.space
         exact, rows = stored.vectors(snapshot.numbers), []
@@ -278,4 +274,4 @@ def whoosh(data):
 
 
 if __name__ == "__main__":
-    main(quality, signals, recall, speed, whoosh)
+    main(quality, recall, speed, whoosh)

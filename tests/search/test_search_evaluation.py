@@ -29,7 +29,15 @@ def test_layouts_of_queries(tmp_path, text):
     assert read_queries(tmp_path / "queries") == {"7": "black holes"}
 
 
-@pytest.mark.parametrize("text", ["query-id\tcorpus-id\tscore\n7\ta\t2\n", "7 0 a 2", "7\tQ0\ta\t2.0\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "query-id\tcorpus-id\tscore\n7\ta\t2\n",
+        "7 0 a 2",
+        'score query-id corpus-id\n"2" "7" "a"',
+        "7\tQ0\ta\t2.0\r\n",
+    ],
+)
 def test_layouts_of_judgements(tmp_path, text):
     (tmp_path / "qrels").write_text(text)
     assert read_judgements(tmp_path / "qrels") == {"7": {"a": 2}}

@@ -78,9 +78,9 @@ class Searcher:
         if field == "author_name":
             # Too many to walk. An aggregation sees only each segment's commonest, so they are counted again.
             buckets = self._aggregate(query, {"terms": {"field": field, "size": 3 * limit}})["buckets"]
-            names = [bucket["key"] for bucket in buckets]
+            names = [bucket["key"] for bucket in buckets[:limit]]
             counted = [(name, self.count(Boolean(filter=[Terms(field, {name: 1}), query]))) for name in names]
-            return sorted(counted, key=lambda pair: (-pair[1], pair[0]))[:limit]
+            return sorted(counted, key=lambda pair: (-pair[1], pair[0]))
         walked = self._searcher.terms_with_prefix(field, "", self._compile(query), limit)
         return [(term, count) for term, count in walked if count]
 

@@ -4,7 +4,6 @@ import io
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +43,21 @@ class Forward:
     """How many documents have each term. The last entry, 0, answers for an unknown term, -1."""
     titled: Ints
     """How many have it in their title."""
+    mean_length: float
+    idf: Floats
+    keyness: Floats
+    """Authors put a term in the title if it names a subject: the root of how often they do, smoothed."""
+    weights: Floats
+    """`idf` times `keyness`."""
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, tokens: Ragged, frequencies: Ints, titled: Ints) -> "Forward":
+        lengths = np.diff(tokens.bounds)
+        size = np.count_nonzero(lengths)
+        idf = np.log((size + 1) / (frequencies + 0.5), dtype=np.float32)
+        keyness = np.sqrt((titled + 0.5) / (frequencies + 3), dtype=np.float32)
+        mean_length = float(max(lengths.sum(), 1) / max(size, 1))
+        return cls(vocabulary, tokens, frequencies, titled, mean_length, idf, keyness, idf * keyness)
 
     def ids(self, terms: Iterable[str]) -> Ints:
         return self._look_up(self.vocabulary.terms, terms)
@@ -56,28 +70,6 @@ class Forward:
         size = len(self.frequencies) - 1
         return np.array([id if (id := known.get(key, -1)) < size else -1 for key in keys], np.int32)
 
-    @cached_property
-    def _totals(self) -> tuple[int, int]:
-        lengths = self.tokens.bounds[:, 1] - self.tokens.bounds[:, 0]
-        return int(np.count_nonzero(lengths)), int(lengths.sum())
-
-    @property
-    def mean_length(self) -> float:
-        return max(self._totals[1], 1) / max(self._totals[0], 1)
-
-    @cached_property
-    def idf(self) -> Floats:
-        return np.log((self._totals[0] + 1) / (self.frequencies + 0.5), dtype=np.float32)
-
-    @cached_property
-    def keyness(self) -> Floats:
-        """Authors put a term in the title if it names a subject: the root of how often they do, smoothed."""
-        return np.sqrt((self.titled + 0.5) / (self.frequencies + 3), dtype=np.float32)
-
-    @cached_property
-    def weights(self) -> Floats:
-        return self.idf * self.keyness
-
     def put(self, numbers: Ints, starts: Offsets, tokens: NDArray[Any]) -> "Forward":
         """The last row of a number counts. An empty one removes the document."""
         size, distinct = len(self.vocabulary.terms) + 1, np.unique(numbers)
@@ -89,7 +81,7 @@ class Forward:
             first = part["count"] > 0
             frequencies += sign * np.bincount(part["term"][first], minlength=size)
             titled += sign * np.bincount(part["term"][first & part["title"]], minlength=size)
-        return Forward(self.vocabulary, rows, frequencies, titled)
+        return Forward.of(self.vocabulary, rows, frequencies, titled)
 
 
 class ForwardLog:
@@ -104,7 +96,7 @@ class ForwardLog:
         self._vocabulary, self._batches = Vocabulary(), 0
         self._pending: list[tuple[Ints, Offsets, NDArray[Any]]] = []
         none = np.zeros(1, np.int32)
-        self._forward = Forward(self._vocabulary, Ragged.empty(TOKEN), none, none)
+        self._forward = Forward.of(self._vocabulary, Ragged.empty(TOKEN), none, none)
         stream = io.BytesIO(content)
         while stream.tell() < len(content):
             words, terms, numbers, lengths, tokens = (np.load(stream) for _ in range(5))

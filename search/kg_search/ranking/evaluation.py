@@ -16,6 +16,7 @@ from kg_search.ranking.candidates import Mode
 from kg_search.ranking.ranker import rank
 
 DEPTH = 100
+BEIR_COLUMNS = ("query-id", "corpus-id", "score")
 Judgements = dict[str, dict[str, int]]
 """For each query's id, the grade of each judged document's id."""
 
@@ -85,27 +86,33 @@ def read_queries(path: Path) -> dict[str, str]:
         try:
             if line.startswith("{"):
                 fields = json.loads(line)
-                id, query = fields["_id"], fields["text"]
+                id, query = fields["_id"], fields["text"].strip()
             else:
                 id, query = line.split(maxsplit=1)
-        except (ValueError, KeyError, RecursionError):
+        except (ValueError, KeyError, AttributeError, RecursionError):
             raise InputError(
                 f'{path}:{place}: this is no query. Give JSON with "_id" and "text", or an id and a text.'
             ) from None
-        queries[str(id)] = str(query)
+        queries[str(id)] = query
     return queries
 
 
 def read_judgements(path: Path) -> Judgements:
     """Lines of query, document and grade; or TREC's, with an unused column after the query."""
     judgements: Judgements = {}
+    columns = [0, -2, -1]
     for row, (place, line) in enumerate(_lines(_text(path))):
-        cells = line.split("\t") if line.count("\t") > 1 else line.split()
-        if len(cells) in (3, 4) and re.fullmatch(r"-?\d{1,6}(\.0*)?", cells[-1]):
-            judgements.setdefault(cells[0], {})[cells[-2]] = int(float(cells[-1]))
-        elif row or len(cells) not in (3, 4):  # the first may be a header
+        cells = [cell.strip(' "') for cell in (line.split("\t") if line.count("\t") > 1 else line.split())]
+        if not row and set(cells) >= set(BEIR_COLUMNS):
+            columns = list(map(cells.index, BEIR_COLUMNS))
+            continue
+        query, document, grade = (cells[at] if len(cells) > max(2, *columns) else "" for at in columns)
+        if query and document and len(cells) < 5 and re.fullmatch(r"-?\d{1,6}(\.0*)?", grade):
+            judgements.setdefault(query, {})[document] = int(float(grade))
+        elif row or not grade:  # the first may be some other header
             raise InputError(
-                f"{path}:{place}: this is no judgement. Give a query's id, a document's id and a grade."
+                f"{path}:{place}: this is no judgement. Give a query's id, a document's id and a whole"
+                " number, with tabs or spaces between them."
             )
     return judgements
 

@@ -1,7 +1,6 @@
 """One order over all the documents that match, which no page size changes."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -47,7 +46,7 @@ class Ranking:
         if mode not in get_args(Mode):
             raise InputError(f"There is no mode {mode!r}. Choose one of: {', '.join(get_args(Mode))}.")
         self._index = snapshot.index
-        candidates = Candidates(snapshot, reading, mode, space)
+        self._candidates = candidates = Candidates(snapshot, reading, mode, space)
         self._numbers, self._parts = np.zeros(0, np.int32), np.zeros((0, 0), np.float32)
         self._names: list[str] = []
         if mode != "keywords" and (reading.terms or candidates.concepts):
@@ -60,9 +59,9 @@ class Ranking:
             self._numbers, self._parts, self._names = pool.numbers[order], parts[order], list(signals)
         self.matching = candidates.matching
 
-    @cached_property
+    @property
     def total(self) -> int:
-        return self._index.count(self.matching)
+        return self._candidates.total
 
     def page(self, offset: int, limit: int) -> list[Ranked]:
         end = offset + limit

@@ -60,7 +60,7 @@ class Reading:
 
     @property
     def conceptual(self) -> bool:
-        """Whether it is nothing but the names of a few concepts, which then count for as much as its words."""
+        """Whether it is nothing but the names of a few concepts, which then count as its words do."""
         labels = {word for each in self.concepts for word in WORD.findall(each.text)}
         return 0 < len({each.text for each in self.concepts}) <= 2 and labels.issuperset(self.words)
 
