@@ -29,29 +29,26 @@ class Table(NamedTuple):
         return csr_array((self.weights, self.columns, self.starts), (len(self.starts) - 1, width), copy=True)
 
 
-@kernel
 def summed(table: Table, rows: Ints, factors: Floats, width: int) -> Floats:
-    """For each column, the sum over `i` of `factors[i] * table[rows[i], column]`."""
+    return _product(table, rows, factors, width, False)
+
+
+def greatest(table: Table, rows: Ints, factors: Floats, width: int) -> Floats:
+    return _product(table, rows, factors, width, True)
+
+
+@kernel
+def _product(table: Table, rows: Ints, factors: Floats, width: int, by_maximum: bool) -> Floats:
+    """For each column, the sum or the maximum over `i` of `factors[i] * table[rows[i], column]`."""
     starts, columns, weights = table
     totals = np.zeros(width, np.float32)
     for i, row in enumerate(rows):
         factor = factors[i]
+        # With unsigned indices, numba need not test for negative ones.
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            totals[np.uint32(columns[entry])] += factor * weights[entry]
+            column, value = np.uint32(columns[entry]), factor * weights[entry]
+            totals[column] = max(totals[column], value) if by_maximum else totals[column] + value
     return totals
-
-
-@kernel
-def greatest(table: Table, rows: Ints, factors: Floats, width: int) -> Floats:
-    """As `summed`, with the maximum for the sum."""
-    starts, columns, weights = table
-    most = np.zeros(width, np.float32)
-    for i, row in enumerate(rows):
-        factor = factors[i]
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            column = np.uint32(columns[entry])
-            most[column] = max(most[column], factor * weights[entry])
-    return most
 
 
 def best(scores: Floats, limit: int, floor: float = 0) -> Ints:
