@@ -36,7 +36,7 @@ def explore(
     entity: str = "",
     offset: Offset = 0,
 ) -> Response:
-    """`concept`, `grow`, `hide`, `whole` make the view of the themes. `theme` and `entity` are what is chosen."""
+    """`concept`, `grow`, `hide` and `whole` make the view. `theme` and `entity` are what is chosen."""
     status = collection.status()
     if not status.documents:
         return page(request, "empty.html", status, section="Explore")

@@ -18,11 +18,6 @@ FLAGS = [
 PATIENCE_MS = 90_000  # the first run compiles the kernels
 
 
-def pytest_terminal_summary(terminalreporter):
-    if not CHROMIUM:
-        terminalreporter.write_line(NO_BROWSER, yellow=True)
-
-
 @pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:
@@ -54,7 +49,7 @@ def page(browser, errors):
 
 @pytest.fixture
 def audit(page):
-    """Checks the page as it stands: with axe-core, and for overflow. Every other time it is dark and narrow."""
+    """Checks the page with axe-core, and for overflow. Every other time it is dark and narrow."""
     axe, audits = Axe(), []
 
     def check():

@@ -216,7 +216,8 @@ def test_querying(page, audit, server):
     expect(page.locator(".gutter .bad")).to_have_text("3")
     audit()
     editor.focus()
-    page.keyboard.press("Delete")  # The line at fault is selected.
+    page.keyboard.press("Shift+Home")  # The caret is on the line at fault.
+    page.keyboard.press("Delete")
     press(page, "Run")
     expect(page.get_by_role("heading", name="1 row")).to_be_visible()
     audit()

@@ -54,7 +54,8 @@ def test_every_link_leads_to_a_page_on_which_markup_is_text(blank):
         <urn:x:top> a s:Concept ; s:prefLabel {json.dumps(MARKUP)} .
         <urn:x:low> a s:Concept ; s:prefLabel {quoted} ; s:altLabel "quasar" ; s:definition {quoted} ;
             s:broader <urn:x:top> ."""
-    blank.writer.put("/api/ontologies/sky", content=ontology).raise_for_status()
+    for name in ("sky", "stars"):
+        blank.writer.put(f"/api/ontologies/{name}", content=ontology).raise_for_status()
     text = f"A quasar {MARKUP} was seen behind the cluster, and its light was bent into four separate images."
     record = {"title": text, "abstract": text, "venue": MARKUP, "year": 2020, "subjects": ["urn:x:low"]}
     record["authors"] = [{"name": MARKUP, "affiliation": f"{MARKUP} Institute, France"}]
@@ -72,7 +73,8 @@ def test_every_page_works_with_no_ontology_and_with_nothing(blank):
     assert blank.reader.get("/").headers["location"] == "/collection"
     assert len(list(crawl(blank.writer, "/"))) > 5
     blank.writer.post("/api/documents", json=[{"abstract": "Quasars shine."}, {"title": "Pulsars spin"}])
-    assert len(list(crawl(blank.writer, "/", "/?q=quasars"))) > 10
+    report = blank.reader.post("/check", data={"abstract": "Quasars shine."}).headers["location"]
+    assert len(list(crawl(blank.writer, "/", "/?q=quasars", report))) > 10
 
 
 @pytest.mark.parametrize(
@@ -81,6 +83,13 @@ def test_every_page_works_with_no_ontology_and_with_nothing(blank):
 )
 def test_a_page_and_the_api_share_their_result(server, page, route):
     assert server.reader.get(page + "&format=json").json() == server.reader.get(route).json()
+
+
+def test_a_pasted_text_gets_subjects_and_stays_text(server):
+    reply = server.reader.post("/annotate/text", data={"abstract": f"Query expansion for {MARKUP} patents."})
+    tree = html.fromstring(reply.text)
+    assert "query expansion" in tree.xpath("//*[@class='suggestions']//b/a/text()")
+    assert MARKUP in tree.xpath("string(//*[@class='prose'])")
 
 
 def test_every_example_query_finds_something(server):
