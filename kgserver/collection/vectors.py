@@ -21,4 +21,4 @@ class Vectors(Base):
 
     def _complete(self, progress: Progress) -> None:
         super()._complete(progress)
-        self._embeddings.follow(lambda: self.snapshot, progress)
+        self._embeddings.follow(lambda: self.snapshot, progress, self.corpus.scheduler)

@@ -1,37 +1,20 @@
 """The index in a folder, on tantivy."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tantivy
-from tantivy import Filter, Occur, TextAnalyzerBuilder, Tokenizer
+from tantivy import Occur
 
-from kg_indexing.files import replace_file
+from kg_indexing.index.base import BaseIndex
 from kg_indexing.index.entries import Entry
-from kg_indexing.index.forward import Forward, ForwardLog
+from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Phrase, Query, Terms
-from kg_indexing.languages import grammar
 from kg_indexing.records import Record
 
-LONGEST_WORD = 64
 WRITER_BYTES = 128_000_000
-
-
-def _analyzers(language: str) -> dict[str, tantivy.TextAnalyzer]:
-    def lowered() -> TextAnalyzerBuilder:
-        builder = TextAnalyzerBuilder(Tokenizer.simple())
-        return builder.filter(Filter.remove_long(LONGEST_WORD)).filter(Filter.lowercase())
-
-    stemmer = Filter.stemmer(grammar(language).name)
-    return {
-        "words": lowered().filter(stemmer).filter(Filter.ascii_fold()).build(),
-        "spelling": lowered().build(),
-        "names": lowered().filter(Filter.ascii_fold()).build(),
-        "terms": TextAnalyzerBuilder(Tokenizer.whitespace()).build(),
-    }
 
 
 def _schema() -> tantivy.Schema:
@@ -54,14 +37,14 @@ class Searcher:
     """The index as it stood at one commit."""
 
     def __init__(
-        self, index: tantivy.Index, analyzers: dict[str, tantivy.TextAnalyzer], forward: Forward
+        self, index: tantivy.Index, words: Callable[[str, str], list[str]], forward: Forward
     ) -> None:
         self.forward = forward
-        self._searcher, self._schema, self._analyzers = index.searcher(), index.schema, analyzers
+        self._searcher, self._schema, self._words = index.searcher(), index.schema, words
 
     def words(self, text: str, field: str = "text") -> list[str]:
         """The terms that this text would have in a field."""
-        return self._analyzers["names" if field in ("author", "venue") else "words"].analyze(text)
+        return self._words(text, field)
 
     def frequency(self, field: str, term: str) -> int:
         """How many documents have a term. Removed ones count until their segment is merged."""
@@ -152,29 +135,22 @@ class Searcher:
         return clauses[0][1] if len(clauses) == 1 else make.boolean_query(clauses)
 
 
-class Index:
+class Index(BaseIndex):
     def __init__(self, folder: Path, language: str) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self._mark = folder / "revision"
-        known = self._mark.exists() and tantivy.Index.exists(str(folder))
-        revision, *seal = map(int, self._mark.read_text().split() if known else (0, 0, 0))
-        self.revision = revision if known else None
-        """The store's revision at the last commit."""
+        super().__init__(folder, language)
+        if not tantivy.Index.exists(str(folder)):
+            self.revision = None
         self._index = tantivy.Index(_schema(), str(folder))
         self._index.config_reader("manual")
-        self._analyzers = _analyzers(language)
         for name, analyzer in self._analyzers.items():
             self._index.register_tokenizer(name, analyzer)
         self._writer: tantivy.IndexWriter | None = None
-        split, stem = (self._analyzers[name].analyze for name in ("spelling", "words"))
-        self._log = ForwardLog(folder / "forward", seal, split, stem)
-        self._sealed = self._log.seal
 
-    def write(self, stale: Sequence[int], entries: Iterable[Entry]) -> None:
+    def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
         """Remove some documents and add others. Searchers see it after `commit`."""
         self._writer = self._writer or self._index.writer(WRITER_BYTES, 1)
-        schema, entries = self._index.schema, list(entries)
-        self._log.write(stale, entries)
+        schema = self._index.schema
+        super().write(stale, entries)
         for number in stale:
             self._writer.delete_documents_by_query(tantivy.Query.term_query(schema, "number", number))
         for entry in entries:
@@ -184,22 +160,15 @@ class Index:
     def commit(self, revision: int) -> None:
         if self._writer:
             self._writer.commit()
-        if (revision, self._log.seal) != (self.revision, self._sealed):
-            self._note(revision)
-
-    def _note(self, revision: int) -> None:
-        replace_file(self._mark, " ".join(map(str, (revision, *self._log.seal))).encode())
-        self.revision, self._sealed = revision, self._log.seal
+        super().commit(revision)
 
     def searcher(self) -> Searcher:
         self._index.reload()
-        return Searcher(self._index, self._analyzers, self._log.forward)
+        return Searcher(self._index, self.words, self._log.forward)
 
     def close(self) -> None:
         """What was not committed is dropped."""
         writer, self._writer = self._writer, None
         if writer:
             writer.wait_merging_threads()
-            with suppress(OSError):  # a file that does not fit its seal is rebuilt
-                if self.revision and self._sealed == self._log.seal and self._log.compact():
-                    self._note(self.revision)
+            super().close()

@@ -3,7 +3,7 @@
 import io
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from kg_ontologies.arrays import Floats, Ints, Offsets, Rows
 TOKEN = np.dtype([("term", np.int32), ("count", np.uint8), ("title", np.bool_)])
 """`count` is the term's frequency in the document at its first token there, and 0 at the others."""
 MOST_BATCHES = 2000
+PIECE_BYTES = 2**25
 
 Split = Callable[[str], list[str]]
 
@@ -90,27 +91,35 @@ class ForwardLog:
     def __init__(self, path: Path, seal: Sequence[int], split: Split, stem: Split) -> None:
         self._path, self._split, self._stem = path, split, stem
         self._size, self._checksum = seal
-        content = path.read_bytes()[: self._size] if self._size else b""
-        if zlib.crc32(content) != self._checksum:
-            raise ValueError(f"{path} is damaged")
         self._vocabulary, self._batches = Vocabulary(), 0
-        self._pending: list[tuple[Ints, Offsets, NDArray[Any]]] = []
         none = np.zeros(1, np.int32)
-        self._forward = Forward.of(self._vocabulary, Ragged.empty(TOKEN), none, none)
-        stream = io.BytesIO(content)
-        while stream.tell() < len(content):
-            words, terms, numbers, lengths, tokens = (np.load(stream) for _ in range(5))
-            self._vocabulary.learn(*(each.tobytes().decode().split("\n")[:-1] for each in (words, terms)))
-            self._pending.append((numbers, lengths, tokens))
-            self._batches += 1
+        self._forward, self._loaded = Forward(self._vocabulary, Ragged.empty(TOKEN), none, none), 0
+        if self._size:
+            if _checksum(path, self._size) != self._checksum:
+                raise ValueError(f"{path} is damaged")
+            self._load()
 
     @property
     def forward(self) -> Forward:
-        if self._pending:
-            numbers, lengths, tokens = map(np.concatenate, zip(*self._pending, strict=True))
-            self._forward = self._forward.put(numbers, np.concatenate([[0], np.cumsum(lengths)]), tokens)
-            self._pending = []
+        if self._loaded < self._size:
+            self._load()
         return self._forward
+
+    def _load(self) -> None:
+        """Piece by piece, into a buffer with room for all: the tokens are never in memory twice."""
+        room = self._forward.tokens.reserved((self._size - self._loaded) // TOKEN.itemsize)
+        self._forward = replace(self._forward, tokens=room)
+        with self._path.open("rb") as file:
+            file.seek(self._loaded)
+            while self._loaded < self._size:
+                batches = []
+                while file.tell() < min(self._loaded + PIECE_BYTES, self._size):
+                    words, terms, *batch = (np.load(file) for _ in range(5))
+                    self._vocabulary.learn(*(a.tobytes().decode().split("\n")[:-1] for a in (words, terms)))
+                    batches.append(batch)
+                numbers, lengths, tokens = map(np.concatenate, zip(*batches, strict=True))
+                self._forward = self._forward.put(numbers, np.concatenate([[0], np.cumsum(lengths)]), tokens)
+                self._loaded, self._batches = file.tell(), self._batches + len(batches)
 
     @property
     def seal(self) -> tuple[int, int]:
@@ -131,8 +140,6 @@ class ForwardLog:
             file.truncate(self._size)
             file.write(content)
         self._size, self._checksum = self._size + len(content), zlib.crc32(content, self._checksum)
-        self._pending.append(batch)
-        self._batches += 1
 
     def compact(self) -> bool:
         """Write the file anew if much of it is outdated. It then needs its new seal."""
@@ -145,7 +152,16 @@ class ForwardLog:
         content = _encoded(words, [names[id] for id in words.values()], numbers, np.diff(starts), tokens)
         replace_file(self._path, content)
         self._size, self._checksum, self._batches = len(content), zlib.crc32(content), 1
+        self._loaded = self._size
         return True
+
+
+def _checksum(path: Path, size: int) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        for start in range(0, size, PIECE_BYTES):
+            checksum = zlib.crc32(file.read(min(PIECE_BYTES, size - start)), checksum)
+    return checksum
 
 
 def _tokens(rows: Rows, titles: Offsets) -> NDArray[Any]:

@@ -1,6 +1,8 @@
 """A sentence encoder on ONNX Runtime: the mean of a transformer's token vectors, at length 1."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnxruntime
@@ -15,7 +17,8 @@ MOST_CHARACTERS = 20 * MOST_TOKENS
 
 
 class Encoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, files: TemporaryDirectory[str] | None = None) -> None:
+        self._model, self._files = model, files
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
@@ -32,6 +35,10 @@ class Encoder:
             self.fingerprint = model.fingerprint()
         except Exception as error:  # both libraries raise bare Exceptions
             raise UnavailableError(f"{model.network} cannot be run as a sentence encoder ({error})") from None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It travels with its files, as a worker has neither this disk nor a network."""
+        return _received, tuple(path.read_bytes() for path in self._model)
 
     def encode(self, text: str) -> Floats:
         """One text at a time: in a quantised model, a vector would depend on the rest of its batch."""
@@ -58,3 +65,11 @@ class Encoder:
         shares = [frame] * len(self._opening) + weights[:room] + [frame] * len(self._closing)
         vector = np.array(shares, np.float32) @ tokens
         return np.asarray(vector / max(np.linalg.norm(vector), 1e-9), np.float32)
+
+
+def _received(*contents: bytes) -> Encoder:
+    files = TemporaryDirectory(prefix="kgserver-encoder-")
+    model = Model(*(Path(files.name, name) for name in Model._fields))
+    for path, content in zip(model, contents, strict=True):
+        path.write_bytes(content)
+    return Encoder(model, files)

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,15 +13,20 @@ import numpy as np
 
 from kg_indexing.index.entries import cleaned_texts
 from kg_indexing.progress import Progress
+from kg_indexing.records import Record
+from kg_indexing.scheduler import Scheduler
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.model import Model, fetch_model, local_model
 from kg_indexing.vectors.table import Table
+from kg_indexing.workers import WORTH_SENDING, Run, ahead, batched
+from kg_ontologies.arrays import Floats
 from kg_ontologies.errors import UnavailableError
 
 if TYPE_CHECKING:
     from kg_indexing.vectors.encoder import Encoder
 
 BATCH = 32
+CLUSTER_BATCH = 128 * BATCH
 STAGE = "Sentence vectors"
 
 log = logging.getLogger(__name__)
@@ -54,7 +60,9 @@ class Embeddings:
             return len(space.table.missing(snapshot.digests))
         return snapshot.size if self._fetching else 0
 
-    def follow(self, current: Callable[[], Snapshot], progress: Progress) -> None:
+    def follow(
+        self, current: Callable[[], Snapshot], progress: Progress, scheduler: Scheduler | None = None
+    ) -> None:
         """Make the missing vectors. Each batch is kept, so `progress` may raise to stop."""
         while not self._following.acquire(timeout=0.2):
             progress(STAGE, 0, self.pending(current()))
@@ -63,7 +71,7 @@ class Embeddings:
                 self._fetching = True
                 self._open(fetch_model)
             if self._space:
-                _encode_missing(self._space, current(), progress)
+                _encode_missing(self._space, current(), progress, scheduler)
         finally:
             self._fetching = False
             self._following.release()
@@ -85,13 +93,21 @@ class Embeddings:
             )
 
 
-def _encode_missing(space: Space, snapshot: Snapshot, progress: Progress) -> None:
+def _encode_missing(
+    space: Space, snapshot: Snapshot, progress: Progress, scheduler: Scheduler | None
+) -> None:
     space.table.prune(snapshot.digests)
-    missing = space.table.missing(snapshot.digests)
+    missing, done = space.table.missing(snapshot.digests), 0
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        for done in range(0, len(missing), BATCH):
+        run: Run[Record, Floats] = partial(threads.map, partial(_encode, space.encoder))
+        batch, task = BATCH, 1
+        if scheduler and len(missing) >= WORTH_SENDING:
+            run, batch, task = partial(scheduler.map, _encode, space.encoder), CLUSTER_BATCH, BATCH
+        for records, vectors in ahead(run, batched(snapshot.stream(missing), batch), task):
             progress(STAGE, done, len(missing))
-            numbers = missing[done : done + BATCH]
-            texts = ["\n".join(cleaned_texts(record)) for record in snapshot.records(numbers)]
-            vectors = np.array(list(threads.map(space.encoder.encode, texts)))
-            space.table.put(numbers, snapshot.digests[numbers], vectors)
+            numbers, done = missing[done : done + len(records)], done + len(records)
+            space.table.put(numbers, snapshot.digests[numbers], np.array(vectors))
+
+
+def _encode(encoder: "Encoder", records: list[Record]) -> list[Floats]:
+    return [encoder.encode("\n".join(cleaned_texts(record))) for record in records]

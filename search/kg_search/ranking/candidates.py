@@ -13,7 +13,7 @@ from kg_ontologies.arrays import Floats, Ints
 from kg_search.ranking.fusion import Pool, Signals
 from kg_search.ranking.neighbours import neighbours
 from kg_search.ranking.reading import Reading
-from kg_search.ranking.signals import CONCEPTUAL, concept_signals, hybrid_signals
+from kg_search.ranking.signals import concept_signals, hybrid_signals
 from kg_search.ranking.words import K1
 
 Mode: TypeAlias = Literal["hybrid", "concepts", "keywords"]
@@ -24,6 +24,8 @@ NEAR = 0.35
 """The cosine from which a document matches with none of the query's words."""
 UNDER, IMPLIED, AUTHOR = 0.15, 0.03, 0.5
 """The weights of these fields in the index, beside a word's keyness."""
+NAMED = 8
+"""And so many times that, in a query that only names concepts."""
 NOTHING = OneOf("number", [])
 
 
@@ -48,7 +50,7 @@ class Candidates:
             n.term: float(self._snapshot.themes[n.ontology].lexicon.salience[n.concept])
             for n in self.concepts
         }
-        emphasis = CONCEPTUAL / 2 if self._reading.conceptual else 1
+        emphasis = NAMED if self._reading.conceptual else 1
         clauses: list[Query] = [
             Terms(field, {term: emphasis * weight * each for term, each in salience.items()})
             for field, weight in (("under", UNDER), ("implied", IMPLIED))

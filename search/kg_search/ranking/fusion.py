@@ -10,16 +10,16 @@ from kg_ontologies.arrays import Flags, Floats, Ints
 from kg_search.ranking.words import word_likeness
 
 WEIGHTS = {
-    "words": 0.16,
-    "phrases": 0.06,
+    "words": 0.15,
+    "phrases": 0.07,
     "title": 0.05,
-    "authors": 0.18,
-    "length": 0.06,
-    "concepts": 0.02,
+    "authors": 0.16,
+    "length": 0.05,
+    "concepts": 0.01,
     "graph": 0.02,
-    "vectors": 0.33,
-    "word_feedback": 0.3,
-    "vector_feedback": 0.32,
+    "vectors": 0.38,
+    "word_feedback": 0.33,
+    "vector_feedback": 0.29,
 }
 """Fitted by `benchmarks/search.py DATA quality`."""
 EXAMPLES = 5

@@ -13,8 +13,10 @@ from kg_search.ranking.words import word_scores
 
 HALF_REPRESENTATIVE = 0.03
 """The representativity at which a concept earns half of its worth. Beyond it, more adds ever less."""
-CONCEPTUAL = 16
+CONCEPTUAL = 30
 """In a query that only names concepts, this makes a narrower one worth as much as the name itself."""
+UNSEEN = 2.5
+"""Vectors and feedback do not see a name, so it has to earn here what a word earns in all of them."""
 OVERLAP = 0.5
 """A concept gives up this share of what its label's words have already earned."""
 
@@ -35,7 +37,7 @@ def hybrid_signals(
 ) -> Signals:
     forward = snapshot.index.forward
     scores = word_scores(forward, reading.terms, numbers)
-    signals = {"words": scores.by_term.sum(axis=1), "phrases": scores.phrases, "authors": authors}
+    signals = {"words": scores.by_term.sum(axis=1), "phrases": scores.phrases, "authors": UNSEEN * authors}
     best = max(signals["words"].max(initial=1e-9), authors.max(initial=0))
     if concepts:
         labels = [forward.ids(snapshot.index.words(each.text)) for each in concepts]
