@@ -93,7 +93,7 @@ class ForwardLog:
         self._size, self._checksum = seal
         self._vocabulary, self._batches = Vocabulary(), 0
         none = np.zeros(1, np.int32)
-        self._forward, self._loaded = Forward(self._vocabulary, Ragged.empty(TOKEN), none, none), 0
+        self._forward, self._loaded = Forward.of(self._vocabulary, Ragged.empty(TOKEN), none, none), 0
         if self._size:
             if _checksum(path, self._size) != self._checksum:
                 raise ValueError(f"{path} is damaged")
