@@ -15,7 +15,7 @@ WEIGHTS = {
     "title": 0.05,
     "authors": 0.16,
     "length": 0.05,
-    "concepts": 0.01,
+    "concepts": 0.03,
     "graph": 0.02,
     "vectors": 0.38,
     "word_feedback": 0.33,

@@ -6,14 +6,14 @@ import numpy as np
 
 from kg_indexing.snapshot import Snapshot
 from kg_ontologies.arrays import Floats, Ints
-from kg_search.ranking.concepts import concept_scores, rarities
+from kg_search.ranking.concepts import concept_scores, measure, rarities
 from kg_search.ranking.fusion import Signals
 from kg_search.ranking.reading import Named, Reading
 from kg_search.ranking.words import word_scores
 
 HALF_REPRESENTATIVE = 0.03
 """The representativity at which a concept earns half of its worth. Beyond it, more adds ever less."""
-CONCEPTUAL = 30
+CONCEPTUAL = 10.0
 """In a query that only names concepts, this makes a narrower one worth as much as the name itself."""
 UNSEEN = 2.5
 """Vectors and feedback do not see a name, so it has to earn here what a word earns in all of them."""
@@ -41,15 +41,19 @@ def hybrid_signals(
     best = max(signals["words"].max(initial=1e-9), authors.max(initial=0))
     if concepts:
         labels = [forward.ids(snapshot.index.words(each.text)) for each in concepts]
-        keyness = np.array([forward.keyness[ids].sum() / max(len(ids), 1) for ids in labels], np.float32)
-        worth = rarities(snapshot, concepts) * keyness
         if reading.conceptual:
             worth = np.array([forward.weights[ids].sum() for ids in labels], np.float32)
+            emphasis = np.full(len(concepts), CONCEPTUAL)
+        else:
+            keyness = np.array([forward.keyness[ids].sum() / max(len(ids), 1) for ids in labels], np.float32)
+            worth = rarities(snapshot, concepts) * keyness
+            # Among other words, a broad concept is seldom a wish for all that lies under it.
+            ic = [measure(snapshot.themes[each.ontology].ontology).ic[each.concept] for each in concepts]
+            emphasis = 2 * np.square(ic)
         earned = scores.by_term @ np.array([(scores.terms[:, None] == ids).any(axis=1) for ids in labels]).T
         representativity, similarity = concept_scores(snapshot, concepts, numbers)
         stated = worth * representativity / (representativity + HALF_REPRESENTATIVE)
-        emphasis = CONCEPTUAL if reading.conceptual else 2
-        signals["concepts"] = emphasis * np.maximum(stated - OVERLAP * earned, 0).sum(axis=1)
+        signals["concepts"] = np.maximum(stated - OVERLAP * earned, 0) @ emphasis
         signals["graph"] = similarity**3 @ worth
         best = max(best, stated.sum(axis=1).max(initial=0) / 2)
     scaled = {name: np.asarray(values / best, np.float32) for name, values in signals.items()}
