@@ -267,3 +267,8 @@ def test_bad_requests_name_their_cause(sample):
         sample.check(NEW, ontology="nowhere")
     with pytest.raises(TooLargeError, match="Record 2"):
         sample.check_batch([NEW, NEW * 400])
+
+
+def test_chance_likenesses_do_not_add_up_over_long_texts(collection):
+    ours, theirs = (" ".join(abstract(n) for n in range(first, 57, 2)) for first in (1, 2))
+    assert collection.compare(ours, theirs).reuse < 0.5

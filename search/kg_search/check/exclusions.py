@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated
 
-from pydantic import ConfigDict, Field, with_config
+from pydantic import ConfigDict, with_config
 
 from kg_indexing.index.queries import Between, OneOf, Query
 from kg_indexing.records import Author, Record
+from kg_ontologies.errors import InputError
 from kg_search.check.authors import shared_authors
-
-Year = Annotated[int, Field(ge=-9999, le=9999)]
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -22,8 +20,15 @@ class Exclusions:
     authors: list[str] = field(default_factory=list)
     own: bool = False
     """Every source that shares an author with the submission."""
-    before: Year | None = None
-    after: Year | None = None
+    before: int | None = None
+    after: int | None = None
+
+    def __post_init__(self) -> None:
+        if any(isinstance(names, str) for names in (self.ids, self.authors)):
+            raise InputError("Give the ids and the authors to exclude as lists.")
+        for year in (self.before, self.after):
+            if year is not None and abs(year) > 9999:
+                raise InputError(f"Sources cannot be excluded by the year {year}. Give one such as 2021.")
 
     def cover(self, source: Record, submitters: Sequence[Author] = ()) -> bool:
         if source.id in self.ids:

@@ -22,15 +22,16 @@ class Paper:
     year: int | None
     position: int | None
     """Its place in the batch, from 1, if it was submitted in one."""
+    name: str
+    """What an editor knows it by: its id, else its number or key in its own file, else its position."""
 
     @classmethod
     def of(cls, record: Record, position: int | None = None) -> "Paper":
         authors = [author.name for author in record.authors]
-        return Paper(record.id, record.title, record.abstract, authors, record.year, position)
-
-    @property
-    def name(self) -> str:
-        return self.id or (f"#{self.position}" if self.position else "")
+        name = (
+            record.id or (record.model_extra or {}).get("source_id") or (f"#{position}" if position else "")
+        )
+        return Paper(record.id, record.title, record.abstract, authors, record.year, position, str(name))
 
 
 @dataclass(frozen=True)
