@@ -15,7 +15,7 @@ from kg_indexing.analysis import Analyser
 from kg_indexing.documents import Annotation
 from kg_indexing.files import load_arrays, save_arrays
 from kg_indexing.index import embedded
-from kg_indexing.index.engine import EMPTY, Changes, Index, Lagging, Remote
+from kg_indexing.index.engine import EMPTY, Changes, Index, Remote
 from kg_indexing.index.entries import Entry
 from kg_indexing.progress import Progress
 from kg_indexing.ragged import grown
@@ -99,8 +99,7 @@ class Derived:
 
     @property
     def lagging(self) -> bool:
-        """Whether a cluster has missed writes."""
-        return isinstance(self._index, Lagging) and self._index.lagging
+        return self._index.lagging
 
     def retry(self) -> None:
         self._index.commit(self._store.revision)
@@ -113,7 +112,7 @@ class Derived:
 
     def apply(self, changes: Mapping[int, Change], indexed: Sequence[int]) -> None:
         """Follow a commit of the store. `indexed` are the documents that the index may already hold."""
-        self._index.write(indexed, (change[1] for change in changes.values() if change))
+        self._index.write(indexed, [change[1] for change in changes.values() if change])
         numbers = np.array(list(changes), np.int32)
         self._digests = grown(self._digests, int(numbers.max()) + 1)
         self._digests[numbers] = [digest(change[1]) if change else 0 for change in changes.values()]

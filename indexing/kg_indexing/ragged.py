@@ -33,9 +33,15 @@ class Ragged:
         bounds = grown(self.bounds, int(numbers.max(initial=-1)) + 1)
         bounds[numbers] = self.used + np.column_stack([starts[:-1], starts[1:]])
         used = self.used + len(entries)
-        buffer = self.entries if used <= len(self.entries) else grown(self.entries, used * 3 // 2)
+        buffer = self.reserved(len(entries)).entries
         buffer[self.used : used] = entries
         return Ragged(bounds, buffer, used)
+
+    def reserved(self, more: int) -> "Ragged":
+        """With room for so many more entries."""
+        if (needed := self.used + more) <= len(self.entries):
+            return self
+        return Ragged(self.bounds, grown(self.entries[: self.used], needed * 3 // 2), self.used)
 
     def take(self, numbers: Ints) -> tuple[Offsets, NDArray[Any]]:
         first, last = self.bounds[numbers].T

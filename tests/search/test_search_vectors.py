@@ -155,3 +155,20 @@ def test_the_real_encoder(tmp_path, papers):
     with kgserver.Collection(tmp_path, embedding_model=Settings.embedding_model) as collection:
         collection.add(papers)
         assert ids(collection.search("toxic freshwater pollution")) == ["lake"]
+
+
+def test_a_dask_worker_makes_the_same_vectors(tmp_path, model):
+    from distributed import LocalCluster
+
+    records = [{"id": str(n), "title": "Glow " * (n % 7) + "trout " * (n % 5) + "crust"} for n in range(80)]
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        for name, scheduler in (("here", None), ("there", cluster.scheduler_address)):
+            with kgserver.Collection(
+                tmp_path / name, embedding_model=model, scheduler=scheduler
+            ) as collection:
+                collection.add(records)
+                assert any(key.startswith("Encoder") for key in list(cluster.scheduler.tasks)) == bool(
+                    scheduler
+                )
+    here, there = ((tmp_path / name / "vectors/vectors.bin").read_bytes() for name in ("here", "there"))
+    assert here == there

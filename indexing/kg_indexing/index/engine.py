@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, TypeAlias
 
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
@@ -38,7 +38,11 @@ class Index(Protocol):
     revision: int | None
     """The store's revision at the last commit."""
 
-    def write(self, stale: Sequence[int], entries: Iterable[Entry]) -> None:
+    @property
+    def lagging(self) -> bool:
+        """Whether a cluster has missed writes. The next commit that reaches it catches up."""
+
+    def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
         """Remove some documents and add others. Searchers see it after `commit`."""
 
     def commit(self, revision: int) -> None: ...
@@ -46,12 +50,6 @@ class Index(Protocol):
     def searcher(self) -> Searcher: ...
 
     def close(self) -> None: ...
-
-
-@runtime_checkable
-class Lagging(Protocol):
-    @property
-    def lagging(self) -> bool: ...
 
 
 EMPTY = -1

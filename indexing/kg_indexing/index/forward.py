@@ -54,10 +54,10 @@ class Forward:
     @classmethod
     def of(cls, vocabulary: Vocabulary, tokens: Ragged, frequencies: Ints, titled: Ints) -> "Forward":
         lengths = np.diff(tokens.bounds)
-        size = np.count_nonzero(lengths)
+        size = int(np.count_nonzero(lengths))
         idf = np.log((size + 1) / (frequencies + 0.5), dtype=np.float32)
         keyness = np.sqrt((titled + 0.5) / (frequencies + 3), dtype=np.float32)
-        mean_length = float(max(lengths.sum(), 1) / max(size, 1))
+        mean_length = max(int(lengths.sum()), 1) / max(size, 1)
         return cls(vocabulary, tokens, frequencies, titled, mean_length, idf, keyness, idf * keyness)
 
     def ids(self, terms: Iterable[str]) -> Ints:

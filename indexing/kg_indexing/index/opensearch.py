@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,11 +11,11 @@ import numpy as np
 from kg_indexing.files import replace_file
 from kg_indexing.folder import Folder
 from kg_indexing.index import dsl
+from kg_indexing.index.base import BaseIndex
 from kg_indexing.index.cluster import Cluster, Json, RefusedError
-from kg_indexing.index.embedded import _analyzers
 from kg_indexing.index.engine import EMPTY, Changes, Journal
 from kg_indexing.index.entries import Entry
-from kg_indexing.index.forward import Forward, ForwardLog
+from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Query
 from kg_indexing.records import Record
 from kg_ontologies.errors import UnavailableError
@@ -26,26 +26,20 @@ WINDOW = 10_000
 log = logging.getLogger(__name__)
 
 
-class Index:
+class Index(BaseIndex):
     """A write never fails for the cluster's sake. The index lags, and a later commit catches up."""
 
     def __init__(self, cluster: Cluster, home: Folder, folder: Path, language: str, journal: Journal) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self.cluster, self._journal, self._mark = cluster, journal, folder / "revision"
-        known = self._mark.exists()
-        self._edition, *marks = self._mark.read_text().split() if known else (secrets.token_hex(4), 0, 0, 0)
-        revision, *seal = map(int, marks)
-        self.revision = revision if known else None
+        super().__init__(folder, language)
+        self.cluster, self._journal, edition = cluster, journal, folder / "edition"
+        if self.revision is None:
+            replace_file(edition, secrets.token_hex(4).encode())
         self._family = f"kgserver-{home.identity()}-"
-        self._name = self._family + self._edition
-        self._analyzers = _analyzers(language)
-        split, stem = (self._analyzers[name].analyze for name in ("spelling", "words"))
-        self._log = ForwardLog(folder / "forward", seal, split, stem)
-        self._sealed = self._log.seal
+        self._name = self._family + edition.read_text()
         self._base: int | None = None
         """The cluster has this revision and every write since. None while that is not so."""
         self._fault = ""
-        if not known:
+        if self.revision is None:
             with self._tolerating():
                 self._create()
                 self._base = EMPTY
@@ -54,19 +48,14 @@ class Index:
     def lagging(self) -> bool:
         return self._base is None
 
-    def words(self, text: str, field: str = "text") -> list[str]:
-        return self._analyzers["names" if field in ("author", "venue") else "words"].analyze(text)
-
-    def write(self, stale: Sequence[int], entries: Iterable[Entry]) -> None:
-        entries = list(entries)
-        self._log.write(stale, entries)
+    def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
+        super().write(stale, entries)
         if not self.lagging:
             with self._tolerating():
                 self._send((dict.fromkeys(stale) | {entry["number"]: entry for entry in entries}).items())
 
     def commit(self, revision: int) -> None:
-        if (revision, self._log.seal) != (self.revision, self._sealed):
-            self._note(revision)
+        super().commit(revision)
         with self._tolerating():
             held = self._held()
             if held is None or held != self._base:
@@ -94,16 +83,11 @@ class Index:
 
     def close(self) -> None:
         """Only now are this collection's earlier indices deleted: readers may have been on them."""
-        with suppress(UnavailableError, OSError):
+        with suppress(UnavailableError):
             if not self.lagging:
                 for name in self.cluster.call("GET", f"/{self._family}*/_alias").keys() - {self._name}:
                     self.cluster.call("DELETE", f"/{name}")
-            if self.revision and self._sealed == self._log.seal and self._log.compact():
-                self._note(self.revision)
-
-    def _note(self, revision: int) -> None:
-        replace_file(self._mark, " ".join(map(str, (self._edition, revision, *self._log.seal))).encode())
-        self.revision, self._sealed = revision, self._log.seal
+        super().close()
 
     def _held(self) -> int | None:
         """The revision that the cluster says it has."""
