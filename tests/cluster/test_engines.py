@@ -89,6 +89,7 @@ def test_scores_are_weighted_bm25(index):
 
 def test_names_are_found_by_their_words_and_counted_whole(index):
     assert index.count(Phrase("author", index.words("ZOE ames", "author"))) == 26
+    assert [index.frequency("author", name) for name in ("li", "li", "ames", "bo")] == [13, 13, 26, 0]
     assert index.count(Phrase("author", ["ames", "li"])) == 0
     assert index.counts("author_name", EVERYTHING, 5) == [("Zoë Ames", 26), ("Li Wei", 13)]
     assert index.search(OneOf("id", ["d/7 é"]), 5).numbers.tolist() == [7]

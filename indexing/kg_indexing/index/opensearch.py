@@ -133,6 +133,7 @@ class Searcher:
     def __init__(self, index: Index, forward: Forward) -> None:
         self.forward, self._index = forward, index
         self.view: str | None = None
+        self._frequencies: dict[tuple[str, str], int] = {}
         self._known = Between("number", 0, len(forward.tokens.bounds) - 1)
 
     def words(self, text: str, field: str = "text") -> list[str]:
@@ -141,7 +142,11 @@ class Searcher:
     def frequency(self, field: str, term: str) -> int:
         if field == "text":
             return int(self.forward.frequencies[self.forward.ids([term])[0]])
-        return self.count(OneOf(field, [term]))
+        if (frequency := self._frequencies.get((field, term))) is None:
+            frequency = self.count(OneOf(field, [term]))
+            if frequency:  # so no more are kept than the index has terms
+                self._frequencies[field, term] = frequency
+        return frequency
 
     def count(self, query: Query) -> int:
         return int(self._ask(query, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
