@@ -210,9 +210,9 @@ def milliseconds(search, queries):
 
 
 BM25S = """
-import bm25s, json, Stemmer, sys, time
+import bm25s, json, sys, time
 texts, queries = json.load(sys.stdin)
-options = dict(stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False)
+options = dict(stopwords="en", show_progress=False)
 index = bm25s.BM25()
 index.index(bm25s.tokenize(texts, **options), show_progress=False)
 start = time.perf_counter()

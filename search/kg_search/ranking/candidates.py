@@ -24,7 +24,7 @@ NEAR = 0.35
 """The cosine from which a document matches with none of the query's words."""
 UNDER, IMPLIED, AUTHOR = 0.15, 0.03, 0.5
 """The weights of these fields in the index, beside a word's keyness."""
-NAMED = 8
+NAMED = 3
 """And so many times that, in a query that only names concepts."""
 NOTHING = OneOf("number", [])
 

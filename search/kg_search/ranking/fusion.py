@@ -10,16 +10,16 @@ from kg_ontologies.arrays import Flags, Floats, Ints
 from kg_search.ranking.words import word_likeness
 
 WEIGHTS = {
-    "words": 0.15,
-    "phrases": 0.07,
+    "words": 0.14,
+    "phrases": 0.05,
     "title": 0.05,
     "authors": 0.16,
-    "length": 0.05,
-    "concepts": 0.03,
+    "length": 0.04,
+    "concepts": 0.02,
     "graph": 0.02,
-    "vectors": 0.38,
-    "word_feedback": 0.33,
-    "vector_feedback": 0.29,
+    "vectors": 0.35,
+    "word_feedback": 0.31,
+    "vector_feedback": 0.35,
 }
 """Fitted by `benchmarks/search.py DATA quality`."""
 EXAMPLES = 5

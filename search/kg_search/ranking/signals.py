@@ -13,8 +13,8 @@ from kg_search.ranking.words import word_scores
 
 HALF_REPRESENTATIVE = 0.03
 """The representativity at which a concept earns half of its worth. Beyond it, more adds ever less."""
-CONCEPTUAL = 10.0
-"""In a query that only names concepts, this makes a narrower one worth as much as the name itself."""
+CONCEPTUAL = 4.0
+"""In a query that only names concepts, they count this much more, however broad they are."""
 UNSEEN = 2.5
 """Vectors and feedback do not see a name, so it has to earn here what a word earns in all of them."""
 OVERLAP = 0.5
