@@ -47,7 +47,7 @@ class Server:
     def close(self) -> None:
         self._client.close()
 
-    def call(self, method: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    def call(self, method: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         import httpx
 
         form = signature(method)
