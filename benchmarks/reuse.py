@@ -9,6 +9,7 @@ import statistics
 import time
 import zlib
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -81,13 +82,16 @@ def quality(data: Path) -> None:
     texts = [each["abstract"] for each in submissions]
     folds = [zlib.crc32((each["source"] or each["id"]).encode()) % FOLDS for each in submissions]
     with reuse_collection(data) as collection:
-        shipped = [collection.check(text) for text in texts]
         examples = all_examples(collection.snapshot, submissions)
         fitted = [fit([each for each in examples if folds[each.submission] != fold]) for fold in range(FOLDS)]
-        held_out = [
-            outcome(Checker(collection.snapshot, blends=fitted[fold]).check(Record(abstract=text)))
-            for text, fold in zip(texts, folds, strict=True)
-        ]
+        checker, shipped, held_out = Checker(collection.snapshot), [], []
+        for text, fold in zip(texts, folds, strict=True):
+            unseen = replace(checker, blends=fitted[fold])
+            submission = unseen.submit(Record(abstract=text))
+            near, alike = unseen.stored_near(submission.text), unseen.stored_alike(submission)
+            findings = unseen.findings(submission, near, alike)
+            held_out.append(outcome(unseen.judge(submission, findings)))
+            shipped.append(checker.judge(submission, findings))
     tfidf = TfidfVectorizer(sublinear_tf=True, stop_words="english")
     documents = tfidf.fit_transform(each["abstract"] for each in corpus).T.tocsr()
     cosines = ((row @ documents).toarray()[0] for row in tfidf.transform(texts))
@@ -135,12 +139,19 @@ def small(data: Path) -> None:
 
 
 def hundred_thousand(data: Path) -> list[dict]:
+    """The corpus, filled up from arXiv with papers that are neither in it nor submitted."""
+
+    def opening(record: dict) -> str:
+        return "".join(filter(str.isalpha, record["abstract"][:200].lower()))[:60]
+
     corpus = records(data / "reuse/corpus.jsonl.gz")
-    return corpus + records(data / "pool/arxiv.jsonl.gz", 100_000 - len(corpus))
+    known = set(map(opening, corpus + submissions_of(data)))
+    others = [each for each in records(data / "pool/arxiv.jsonl.gz") if opening(each) not in known]
+    return (corpus + others)[:100_000]
 
 
 def large(data: Path) -> None:
-    """The corpus filled up from arXiv, with CSO. Some submissions with no source have one there."""
+    """With CSO. Some `source-absent` texts have their source among the papers from arXiv."""
     submissions, documents = submissions_of(data), hundred_thousand(data)
     with collection_of(documents, data / "ontologies/cso.ttl.gz") as collection:
         show(

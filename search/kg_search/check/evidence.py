@@ -23,6 +23,7 @@ def evidence(
     ending = list(theirs.counts)[len(theirs.counts) // 2 :]
     return {
         "cosine": ours.cosine(theirs),
+        "crowding": sum(map(ours.cosine, rivals)) / max(1, len(rivals)),
         "length": _log(sum(ours.rarities.values())),
         "words": sum(shared.values()) / (1 + sum(own.values())),
         "single_words": _log(sum(w for s, w in shared.items() if ours.counts[s] == theirs.counts[s] == 1)),

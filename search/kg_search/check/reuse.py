@@ -17,6 +17,7 @@ FEWEST_PAIRS = 4  # of adjacent content words
 NEIGHBOURS = 10  # the nearest documents by words, which show how the topic is usually worded
 FEWEST_RIVALS = 5
 LEAST_CROWDING = 0.06  # under this the nearest documents are on other topics, and say nothing of this one
+WORDING_CROWDING = 0.12  # and under this they are too far to show how the topic is worded
 FORMULA_USERS = 4  # unrelated documents that make a sentence a formula of their field
 UNRELATED = -20.0
 
@@ -25,7 +26,7 @@ UNRELATED = -20.0
 class Overlap:
     alignments: list[Alignment]
     rivals: list[Wording]
-    """The other documents on the topic. With none it is judged "alone", by other blends."""
+    """The other documents on the topic."""
     crowding: float
     """Their mean cosine with our text."""
     evidence: dict[str, Evidence]
@@ -64,16 +65,15 @@ class Neighbourhood:
         crowding = sum(map(self._cosines.__getitem__, rivals)) / max(1, len(rivals))
         if len(rivals) < FEWEST_RIVALS or crowding < LEAST_CROWDING:
             rivals, crowding = [], 0
-        setting = "among rivals" if rivals else "alone"
+        setting, near = ("among rivals", rivals) if crowding >= WORDING_CROWDING else ("alone", [])
         alignments, found = align(ours, theirs), {}
         if not (ours.too_short or theirs.too_short):
-            found[f"whole, {setting}"] = evidence(ours, theirs, alignments, rivals) | {"crowding": crowding}
+            found[f"whole, {setting}"] = evidence(ours, theirs, alignments, near)
         firm = _best_stretch(alignments)
         part = replace(ours, sentences=list(dict.fromkeys(one.ours for one in firm)))
         if firm and not part.too_short:
             source = replace(theirs, sentences=list(dict.fromkeys(one.theirs for one in firm)))
-            around = sum(map(part.cosine, rivals)) / max(1, len(rivals))
-            found[f"part, {setting}"] = evidence(part, source, firm, rivals) | {"crowding": around}
+            found[f"part, {setting}"] = evidence(part, source, firm, near)
         copies = [one for one in alignments if one.verbatim]
         long_enough = sum(len(one.ours.runs & one.theirs.runs) for one in copies) >= COPIED_RUNS
         return Overlap(alignments, rivals, crowding, found, information(ours, copies) if long_enough else 0)
