@@ -6,9 +6,8 @@ import numpy as np
 
 from kg_indexing.learning.thesaurus import Association, Thesaurus, Unit
 from kg_indexing.progress import Progress, silent
-from kg_ontologies.errors import InputError
 from kgserver.collection.base import served
-from kgserver.collection.ontologies import NAME, Ontologies
+from kgserver.collection.ontologies import Ontologies, check_name
 
 MOST_TEXTS = 20_000
 
@@ -40,8 +39,7 @@ class Learn(Ontologies):
         from kg_indexing.learning.learner import learn
         from kg_indexing.learning.skos import thesaurus_turtle
 
-        if not NAME.fullmatch(name):
-            raise InputError(f"{name!r} cannot name an ontology. Give up to 64 letters, digits or `_.-`.")
+        check_name(name)
         snapshot = self.snapshot
         load = not snapshot.themes if load is None else load
         numbers, notes = snapshot.numbers, []

@@ -50,6 +50,11 @@ def describe(ontology: Ontology) -> OntologyInfo:
     )
 
 
+def check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name an ontology. Give up to 64 letters, digits or `_.-`.")
+
+
 def fetch(source: str | PathLike[str]) -> tuple[bytes, str]:
     """The content and the name of a file or a URL."""
     if isinstance(source, str) and re.match("https?://", source):
@@ -103,8 +108,7 @@ class Ontologies(Base):
         from kg_ontologies.compiler import compile_ontology
         from kg_ontologies.sources import read_source
 
-        if not NAME.fullmatch(name):
-            raise InputError(f"{name!r} cannot name an ontology. Give up to 64 letters, digits or `_.-`.")
+        check_name(name)
         progress(f"Loading {name}", 0, 2)
         source = read_source(content, filename or name, base=f"urn:kgserver:concept:{name}/")
         ontology = compile_ontology(name, source.triples, self.corpus.language)

@@ -83,8 +83,8 @@ def _follow(collection: Collection, stopping: threading.Event) -> None:
 
     followed = None
     while not stopping.wait(0.2):
-        if followed != (revision := collection.snapshot.revision):
-            followed = revision
+        if followed is not (snapshot := collection.corpus.snapshot):
+            followed = snapshot
             try:
                 collection.complete(progress)
             except _StoppedError:

@@ -159,7 +159,7 @@ def describe_concept(
 def _occurrences(
     snapshot: Snapshot, ontology: Ontology, concept: int, limit: int, offset: int
 ) -> list[Occurrence]:
-    numbers = snapshot.index.search(_under(ontology, concept), offset + limit).numbers[offset:]
+    numbers = snapshot.index.search(under(ontology, concept), offset + limit).numbers[offset:]
     theme, beneath = snapshot.themes[ontology.name], descendants(ontology, concept)
     mentioned, subjects = theme.mentioned(numbers), theme.subjects(numbers)
     occurrences = []
@@ -172,11 +172,11 @@ def _occurrences(
 
 
 def _listed(snapshot: Snapshot, ontology: Ontology, concept: int) -> Listed:
-    documents, children = snapshot.index.count(_under(ontology, concept)), ontology.children.row(concept)
+    documents, children = snapshot.index.count(under(ontology, concept)), ontology.children.row(concept)
     return Listed(ontology.iris[concept], ontology.labels[concept], ontology.name, documents, len(children))
 
 
-def _under(ontology: Ontology, concept: int) -> Terms:
+def under(ontology: Ontology, concept: int) -> Terms:
     return Terms("under", {concept_term(ontology.name, concept): 1.0})
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from kg_indexing.index.entries import concept_term
-from kg_indexing.index.queries import EVERYTHING, Query, Terms
+from kg_indexing.index.queries import EVERYTHING, Query
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.tasks.mapping import TaskClass
 from kg_ontologies.hierarchy import descendants
 from kg_ontologies.ontology import Concept, Ontology
+from kg_search.concepts import under
 from kg_search.profiles.directory import Directory
 from kg_search.profiles.results import Experts, Trend, Year
 
@@ -20,7 +20,7 @@ def experts(directory: Directory, ontology: Ontology, concept: int, kind: TaskCl
     Where that is a given subject, it weighs at least what the document's best concept does.
     """
     snapshot = directory.snapshot
-    numbers = snapshot.index.search(_under(ontology, concept), snapshot.size).numbers
+    numbers = snapshot.index.search(under(ontology, concept), snapshot.size).numbers
     theme, beneath = snapshot.themes[ontology.name], descendants(ontology, concept)
     weighted, subjects = theme.weighted(numbers), theme.subjects(numbers)
     given = np.zeros(len(numbers), bool)
@@ -37,14 +37,10 @@ def experts(directory: Directory, ontology: Ontology, concept: int, kind: TaskCl
 
 
 def trend(snapshot: Snapshot, ontology: Ontology, concept: int) -> Trend:
-    query = _under(ontology, concept)
+    query = under(ontology, concept)
     years, total = course(snapshot, query), snapshot.index.count(query)
     named = Concept(ontology.iris[concept], ontology.labels[concept])
     return Trend(named, total, total - sum(year.documents for year in years), years)
-
-
-def _under(ontology: Ontology, concept: int) -> Terms:
-    return Terms("under", {concept_term(ontology.name, concept): 1.0})
 
 
 def course(snapshot: Snapshot, query: Query) -> list[Year]:
