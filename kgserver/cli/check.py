@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -131,6 +132,9 @@ def _print_batch(results: Sequence["Checked"]) -> None:
     from kg_search.check.table import rows
 
     if results:
-        print_table(COLUMNS, ([row[column] for column in COLUMNS] for row in rows(results)))
+        narrow = (
+            row | {"shared_authors": shorten(str(row["shared_authors"] or ""), 30)} for row in rows(results)
+        )
+        print_table(COLUMNS, ([row[column] for column in COLUMNS] for row in narrow))
     else:
         say("No duplicates were found.")
