@@ -43,7 +43,7 @@ class Derived:
         self.folder, self._store, self._analyser, self._remote = folder, store, analyser, remote
         self._unsettled: list[int] = []
         self._unsaved = 0
-        behind = self._load() if folder.exists() else None
+        behind = self._load() if (folder / "arrays.npz").exists() else None
         if behind is None:
             self._start_afresh()
         numbers = range(store.next_number) if behind is None else behind

@@ -3,7 +3,7 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import wraps
@@ -23,6 +23,10 @@ Command = Callable[..., None]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PATH = re.compile(
+    r"\S+\.\w{1,6}|\S*/\S*|.{1,200}\.(?i:bib|csv|docx?|gz|jsonl?|nbib|pdf|ris|tsv|txt|xlsx?|xml)"
+)
+"""What is meant as a file's name, so that a mistyped one is not taken for an abstract."""
 
 
 def command(
@@ -133,7 +137,7 @@ def _cell(value: object) -> str:
     return f"{value:.3f}" if isinstance(value, float) else " ".join(str(value).split())
 
 
-def given_records(source: str) -> list["Record"]:
+def given_records(source: str, columns: Mapping[str, str] | None = None) -> list["Record"]:
     """The records of a file or folder, of standard input ("-"), or a text as one abstract."""
     import os.path
 
@@ -142,9 +146,9 @@ def given_records(source: str) -> list["Record"]:
     from kgserver.collection.base import as_record
 
     if source == "-":
-        items = list(read_bytes(sys.stdin.buffer.read(), "standard input"))
-    elif os.path.exists(source) or re.fullmatch(r"\S+\.\w{1,6}|\S*/\S*", source):  # noqa: PTH110 - may be long
-        items = list(read_path(Path(source)))
+        items = list(read_bytes(sys.stdin.buffer.read(), "standard input", columns))
+    elif os.path.exists(source) or _PATH.fullmatch(source):  # noqa: PTH110 - Path.exists refuses a long text
+        items = list(read_path(Path(source), columns))
     else:
         return [as_record(source)]
     for item in items:

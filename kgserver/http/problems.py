@@ -37,6 +37,8 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
         faults = error.errors()
+        if isinstance(error.body, bytes):  # FastAPI parses JSON only when the request says that it is
+            return problem(422, "The body was not read as JSON. Send `Content-Type: application/json`.")
         lines = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in faults[:FAULTS_SHOWN]]
         if len(faults) > FAULTS_SHOWN:
             lines.append(f"and {len(faults) - FAULTS_SHOWN} more")

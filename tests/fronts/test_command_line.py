@@ -39,6 +39,7 @@ def test_a_bad_line_is_reported_with_its_place(tmp_path):
         (["add", "gone.jsonl"], "gone.jsonl does not exist"),
         (["ontology", "add", "gone.ttl"], "gone.ttl cannot be read"),
         (["ontology", "remove", "gone"], "No ontology is loaded"),
+        (["annotate", "my submission.docx"], "my submission.docx: "),
         (["remove", "gone"], "No document has the id 'gone'"),
         (["status", "--sparql-timeout", "-1"], "KGSERVER_SPARQL_TIMEOUT"),
     ],

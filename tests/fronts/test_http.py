@@ -29,6 +29,12 @@ def test_a_document_is_added_read_and_removed(server):
     assert (gone.status_code, gone.headers["content-type"]) == (404, "application/problem+json")
 
 
+def test_json_under_another_content_type_is_told_so(server):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    reply = server.reader.post("/api/annotate", content='{"title": "LDA"}', headers=form)
+    assert "Content-Type: application/json" in reply.json()["detail"]
+
+
 def test_documents_are_listed_in_the_order_of_adding(server):
     listing = server.reader.get("/api/documents", params={"limit": 2, "offset": 1}).json()
     assert listing["total"] == 60
