@@ -39,7 +39,7 @@ class BaseIndex:
         self._analyzers = _analyzers(language)
         split, stem = (self._analyzers[name].analyze for name in ("spelling", "words"))
         self._log = ForwardLog(folder / "forward", seal, split, stem)
-        self._sealed = self._log.seal
+        self._sealed = self._opened = self._log.seal
 
     @property
     def lagging(self) -> bool:
@@ -57,7 +57,7 @@ class BaseIndex:
 
     def close(self) -> None:
         with suppress(OSError):  # a file that does not fit its seal is rebuilt
-            if self.revision and self._sealed == self._log.seal and self._log.compact():
+            if self.revision and self._opened != self._sealed == self._log.seal and self._log.compact():
                 self._note(self.revision)
 
     def _note(self, revision: int) -> None:
