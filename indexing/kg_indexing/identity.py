@@ -7,6 +7,7 @@ import unicodedata
 from typing import Any
 from urllib.parse import unquote
 
+from kg_indexing.notation import read_author
 from kg_indexing.records import Record
 
 # Identifiers that name one work everywhere, and the part of a value that counts.
@@ -77,6 +78,25 @@ def merge(kept: Record, new: Record) -> Record:
     return Record.model_validate(fields)
 
 
+def dropped(merged: Record, new: Record) -> list[str]:
+    """The fields in which `new` says something else than the merge kept.
+
+    Databases differ as a matter of course, so a record that is laid out otherwise has none.
+    """
+    ours, theirs = merged.model_extra or {}, new.model_extra or {}
+    same_row = "source_id" in ours and ours["source_id"] == theirs.get("source_id")
+    if not same_row and (ours.keys() != theirs.keys() or "source_id" in ours):
+        return []
+    names = [
+        name
+        for name, value in new
+        if name != "doi" and value and isinstance(value, str | int | float)
+        if _words(str(value)) != _words(str(ours[name] if name in ours else getattr(merged, name)))
+    ]
+    other_authors = [surname(a.name) for a in new.authors] != [surname(a.name) for a in merged.authors]
+    return [*names, "authors"] if new.authors and other_authors else names
+
+
 def mint_id(record: Record) -> str:
     """From the content, not the DOI: the abstracts of one meeting often share a DOI."""
     return f"doc-{_content(record)}"
@@ -84,7 +104,7 @@ def mint_id(record: Record) -> str:
 
 def surname(name: str) -> str:
     """The last word of the family name, alike in "de Jong, F.", "De Jong F." and "Frans de Jong"."""
-    family, comma, _ = name.partition(",")
+    family, comma, _ = read_author(name)[0].partition(",")
     parts = [part for part in family.split() if part not in _GENERATIONS]
     while not comma and len(parts) > 1 and _is_initials(parts[-1], family):
         parts.pop()

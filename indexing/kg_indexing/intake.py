@@ -28,7 +28,7 @@ class Summary:
     unknown_subjects: list[str] = field(default_factory=list)
     """Subjects that no loaded ontology has. They are kept."""
     warnings: list[str] = field(default_factory=list)
-    """What the readers noticed, such as an abstract that had to be guessed."""
+    """Such as an abstract that had to be guessed, or values that a merge did not take."""
 
     def include(self, other: "Summary") -> None:
         for name, value in vars(other).items():
@@ -50,6 +50,7 @@ class Intake:
         self._pending: dict[str, tuple[int, Record]] = {}
         self._pending_keys: dict[str, list[str]] = {}
         self._unkeyed: list[Record] = []
+        self._overruled: list[str] = []
 
     def batches(self, records: Iterable[Record | Skipped]) -> Iterator[Batch]:
         """The documents to write. One that would not change is left out."""
@@ -65,6 +66,12 @@ class Intake:
                     batch = {}
         if batch:
             yield list(batch.items())
+        if self._overruled:
+            self.summary.warnings.append(
+                "Records that differ from a stored document, whose values were kept: "
+                f"{len(self._overruled):,}, such as {self._overruled[0]}. "
+                "To correct a document, remove it and add the record again."
+            )
         known = [ontology.positions for ontology in self._ontologies] if self._subjects else []
         self.summary.unknown_subjects = sorted(s for s in self._subjects if not any(s in k for k in known))
 
@@ -91,7 +98,9 @@ class Intake:
                 again = kept.id == identity.mint_id(record) and number not in self._met
                 summary.updated += again
                 summary.merged += not again
-                record = identity.merge(kept, record)
+                offered, record = record, identity.merge(kept, record)
+                if number not in self._met and (names := identity.dropped(record, offered)):
+                    self._overruled.append(f"{kept.id} ({', '.join(names)})")
             else:
                 summary.updated += 1
                 if kept.reviews:

@@ -8,6 +8,16 @@ _SHORT_DATE = re.compile(r"(?:\d\d?[/.]\d\d?[/.]|(?:\d\d?[ -])?[^\W\d]{3,}[ -](?
 _SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[\s-]*)+|[A-Z]{1,3}")
 _SUFFIX = re.compile(r",\s*(?=(?:Jr|Sr|II|III|IV)\b\.?\s*(?:,|$))")
+_ASIDE = re.compile(r" ?(?:\(((?:[^()]|\([^()]*\))*)\)|<[^<>@]*@[^<>]*>)")
+_MARK = re.compile(r"[*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-zà-ž])\d\d?(?:, ?\d\d?)*(?=[*∗†‡\s,]*$)")
+_DEGREE = re.compile(r"(?:, ?| )(?:Ph\.? ?D|[MB]\.?Sc|DPhil|PharmD|DrPH|MBBS)\b\.?")
+# These could be initials, so they count as degrees only after a whole name.
+_SHORT_DEGREE = re.compile(
+    r"\b((?!(?:Van|Von|De[lr]?|D[aiu]|L[ae]) )[A-Z][\w.-]{1,40} [A-Z][\w'-]{1,40})(?:, (?:MD|MPH|MBA|RN)\b)+"
+)
+_UNSPLIT = re.compile(rf"{_ASIDE.pattern}|(?<=[\d*†]),(?=[\d*†])")
+_SEPARATORS, _STAND_INS = ",;|\n ", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"  # Unicode's noncharacters
+_HIDE, _SHOW = str.maketrans(_SEPARATORS, _STAND_INS), str.maketrans(_STAND_INS, _SEPARATORS)
 
 
 def year_of(text: str) -> int | None:
@@ -28,10 +38,26 @@ def split_terms(text: str) -> list[str]:
 
 
 def split_authors(text: str) -> list[str]:
-    """The names in "Lee, A.; Wu, B.", "Lee A., Wu B.", "Lee, A., & Wu, B." or "Ann Lee and Bo Wu"."""
+    """The names in "Lee, A.; Wu, B.", "Lee A., Wu B.", "Lee, A., & Wu, B." or "Ann Lee and Bo Wu".
+
+    What is in brackets stays with its name, for `read_author`.
+    """
+    text = _UNSPLIT.sub(lambda aside: aside[0].translate(_HIDE), _without_degrees(text))
     if len(names := re.split(r"[;|\n]", text)) == 1:
         names = [name for part in re.split(r",?\s(?:and|&)\s", text) for name in _split_commas(part)]
-    return [name.strip() for name in names if name.strip()]
+    return [name for hidden in names if (name := hidden.translate(_SHOW).strip())]
+
+
+def read_author(text: str) -> tuple[str, str]:
+    """The name without marks, degrees or e-mail address, and the affiliation that was in brackets."""
+    places = [place.strip() for place in _ASIDE.findall(text) if "@" not in place]
+    name = _ASIDE.sub("", text).strip()
+    name = _without_degrees(_MARK.sub("", name) if " " in name else name.rstrip("*")).strip(" ,")
+    return name or text, "; ".join(place for place in places if any(map(str.isalpha, place)))
+
+
+def _without_degrees(text: str) -> str:
+    return _SHORT_DEGREE.sub(r"\1", _DEGREE.sub("", text))
 
 
 def _split_commas(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 from pyoxigraph import NamedNode
 
-from kg_indexing.notation import split_authors, split_terms, year_of
+from kg_indexing.notation import read_author, split_authors, split_terms, year_of
 
 TEXT_FIELDS = ("title", "abstract", "keywords")
 MAX_TEXT = 1_000_000  # characters of an abstract or of one metadata value
@@ -87,7 +87,8 @@ def _iris(value: Any) -> Any:
 
 def _authors(value: Any) -> Any:
     if isinstance(value, str):
-        value = split_authors(value)
+        people = map(read_author, split_authors(value))
+        value = [{"name": name, "affiliation": place} if place else name for name, place in people]
     if not isinstance(value, list):
         value = [value]
     return [_author(author) for author in value if author]
@@ -172,6 +173,8 @@ class Record(BaseModel):
                 raise ValueError(f"{key[:80]}: {error}") from None
             if key not in _NEVER_NULL or not (value is None or (value == "" and key not in TEXT_FIELDS)):
                 fields[key] = value
+        if isinstance(year := fields.get("year"), str) and year.strip() and _year(year) is None:
+            fields["date"] = fields.get("date") or year  # such as "in press"
         return fields
 
     @model_validator(mode="after")

@@ -108,7 +108,7 @@ class Documents(Base):
                 summary.include(Summary(seen=len(bad), skipped=bad))
         else:
             summary = self.corpus.add(records)
-        summary.warnings = [f"{each.source}: {warning}" for each in readings for warning in each.warnings]
+        summary.warnings += [f"{each.source}: {warning}" for each in readings for warning in each.warnings]
         if wait:
             self.complete(progress)
         return summary

@@ -71,7 +71,8 @@ def add_documents(collection: Served, queues: Queued, form: Posted) -> Response:
                 yield record
 
         summary = collection.add(records(), wait=False)
-        return replace(summary, warnings=[f"{r.source}: {text}" for r in readings for text in r.warnings])
+        noticed = [f"{r.source}: {text}" for r in readings for text in r.warnings]
+        return replace(summary, warnings=summary.warnings + noticed)
 
     return _watch(queues.imports.start(Job(f"Adding {files}", "documents"), work))
 

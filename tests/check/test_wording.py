@@ -64,6 +64,10 @@ def test_numbers_and_spellings_meet():
         ("Imani Notreal", "Ivan Notreal", False),
         ("Imani Notreal", "Notreal, G.", False),
         ("Imani Notreal", "Imani Invented", False),
+        ("Imani Notreal (MIT, USA)*", "Notreal, I.", True),
+        ("Imani Notreal, PhD", "Imani Notreal1", True),
+        ("Imani Notreal <imani@example.org>", "Imani Notreal", True),
+        ("Imani Notreal (MIT)", "Imani Invented (MIT)", False),
         ("?", "!", False),
     ],
 )

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from kg_indexing.identity import keys, merge, mint_id, same_work
 from kg_indexing.notation import split_authors
+from kg_indexing.readers.files import read_bytes
 from kg_indexing.records import Record, Skipped, parse_record
 
 A, B, C = (f"http://example.org/{name}" for name in "abc")
@@ -159,3 +160,37 @@ def test_merging_fills_gaps_and_keeps_what_was_there():
     assert (merged.id, merged.title, merged.year, merged.venue) == ("doc-1", kept.title, 2021, "Ice")
     assert merged.keywords == ["ice", "snow"]
     assert [(a.name, a.affiliation) for a in merged.authors] == [("de Berg, Åse", "Tromsø"), ("Wu B.", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        (
+            "Ada Sample (MIT)*; Ann Lee (MIT, USA; ETH)*",
+            [("Ada Sample", "MIT"), ("Ann Lee", "MIT, USA; ETH")],
+        ),
+        ("Ada Sample, PhD, Bo Wu, MD", [("Ada Sample", None), ("Bo Wu", None)]),
+        ("Ada Sample1,2, Bo Wu <bo@example.org>", [("Ada Sample", None), ("Bo Wu", None)]),
+        ("Sample, MD", [("Sample, MD", None)]),
+    ],
+)
+def test_bylines_of_conference_systems(text, people):
+    (row,) = read_bytes(f'Title,Authors\nSoil,"{text}"\n'.encode(), "made-up.csv")
+    for record in (row, Record(title="Soil", authors=text)):
+        assert [(author.name, author.affiliation) for author in record.authors] == people
+    assert Record(title="Soil", authors=[{"name": text}]).authors[0].name == text
+
+
+def test_a_year_in_words_is_kept_as_the_date():
+    record = Record(title="Soil", year="in press")
+    assert (record.year, record.date) == (None, "in press")
+    assert Record(title="Soil", year="in press", date="May").date == "May"
+
+
+def test_a_merge_tells_what_it_did_not_take(collection):
+    row = {"title": "Grazing and soil carbon", "authors": "Ann Lee", "year": 2026, "decision": "pending"}
+    collection.add(row)
+    assert collection.add(row | {"decision": "Pending."}).warnings == []
+    (warning,) = collection.add(row | {"decision": "accept"}).warnings
+    assert "kept: 1, such as doc-" in warning
+    assert "(decision)" in warning

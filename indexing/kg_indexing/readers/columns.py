@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kg_indexing.notation import split_authors, split_terms
+from kg_indexing.notation import read_author, split_authors, split_terms
 from kg_indexing.readers.bylines import byline, scopus_byline
 from kg_indexing.records import Record
 from kg_ontologies.errors import InputError
@@ -132,7 +132,13 @@ class Columns:
             )
             found["subjects"] = [term for term in terms if re.fullmatch(r"(https?|urn):\S+", term)]
             found["headings"] = found.get("headings", []) + [t for t in terms if t not in found["subjects"]]
-        names, addresses = split_authors(found.get("authors", "")), found.pop("affiliations", "")
+        people = [read_author(written) for written in split_authors(found.get("authors", ""))]
+        names, addresses = [name for name, _ in people], found.pop("affiliations", "")
         if listed := found.pop("authors_with_affiliations", ""):
             return found | scopus_byline(names, listed, addresses)
-        return found | byline(names, addresses, found.pop("orcids", ""))
+        found |= byline(names, addresses, found.pop("orcids", ""))
+        places = dict(people)
+        for author in found["authors"]:
+            if place := places.get(author["name"]):
+                author["affiliation"] = author.get("affiliation") or place
+        return found

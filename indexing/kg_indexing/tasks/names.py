@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kg_indexing.identity import surname
+from kg_indexing.notation import read_author
 from kg_ontologies.lookup import fold
 
 _PARTICLES = {"da", "de", "del", "della", "den", "der", "di", "dos", "du", "la", "le", "ter", "van", "von"}
@@ -54,6 +55,7 @@ def words(text: str) -> list[str]:
 @lru_cache(200_000)
 def read_name(text: str) -> Name:
     """From "Smith, John A.", "John A. Smith" or "Smith JA"."""
+    text = read_author(text)[0]
     before, comma, after = _GENERATION.sub("", text).partition(",")
     family = surname(before + comma)
     parts = (after if comma else before).replace(".", ". ").split()
