@@ -14,7 +14,7 @@ from kg_ontologies.errors import InputError, TooLargeError
 from kg_ontologies.obo import read_obo
 from kg_ontologies.rdf import read_rdf
 from kg_ontologies.repairs import Repairs
-from kg_ontologies.tables import read_table
+from kg_ontologies.tables import NOT_TERMS, read_table
 
 MAX_BYTES = 512 * 2**20
 TABLES = (".csv", ".tsv", ".tab")
@@ -72,6 +72,8 @@ def _unpacked(data: bytes) -> bytes:
 def _read(data: bytes, suffix: str, repairs: Repairs) -> list[Quad]:
     # Only ASCII marks a format, and this much of it survives in UTF-8, UTF-16 and Latin-1 alike.
     opening = data[:16384].decode("ascii", "ignore").replace("\0", "")
+    if re.match(r'\s*\{ ?"[^\n]*\}\s*\n\{', opening):  # JSON Lines
+        raise InputError(NOT_TERMS)
     if suffix in TABLES:
         return read_table(_text(data), repairs, plain_list=True)
     if re.match(r"\s*(#.*\n\s*)*(Prefix|Ontology)[(:]", opening):

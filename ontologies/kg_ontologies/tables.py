@@ -42,6 +42,9 @@ ROLES = {
 }
 FULL_IRI = re.compile(r"<?((?:\w+://|urn:).*?)>?")
 ANNIF_ROW = re.compile(r'\s*"?(<|\w+://|urn:)')
+RECORDS = re.compile(r"^(?:TY  - |PMID- |%0 \w|@\w+ ?\{[^\s,]*,|FN .*\nVR )", re.MULTILINE)
+NOT_TERMS = "it holds records of documents, not terms. Add those with `kgserver add`."
+TAGGED_TERM = re.compile(r"^[ \t]*(BT|NT|RT|UF|USE|SN)\d?[ \t:]+\S", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -52,6 +55,8 @@ class Cell(NamedTuple):
 
 def read_table(text: str, repairs: Repairs, plain_list: bool) -> list[Quad]:
     """With `plain_list`, a file with no header may also be one term a line."""
+    if RECORDS.search(text[:2000]):
+        raise InputError(NOT_TERMS)
     try:
         rows = list(_rows(text, repairs, plain_list))
     except csv.Error as error:
@@ -136,6 +141,12 @@ def _layout(
         columns = [(LABEL, "")]
         if not plain_list or any("\t" in line.strip() for line in lines) or all(map(_has_cells, lines[:20])):
             raise InputError("no column of terms was found. Add a header such as id,label,synonyms,broader.")
+    tags = TAGGED_TERM.findall(text)  # one alone may be a term, such as "NT scan"
+    if len(tags) > max(1, len(lines) // 20):
+        raise InputError(
+            f"its lines carry thesaurus tags such as {tags[0]}, which would be read as terms. "
+            "Export it as SKOS, or as a table with the header term,BT,UF."
+        )
     terms = (re.sub(r'^"(.*)"$', lambda match: match[1].replace('""', '"'), line) for line in lines)
     return columns, [(number, [term]) for number, term in enumerate(terms, 1)]
 

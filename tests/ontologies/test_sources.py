@@ -243,3 +243,18 @@ def test_annif_layouts_and_a_plain_list():
     text = f"uri,notation,label_en,label_de\n{EX}a,,Star,Stern\n"
     assert compiled(text, "subjects.csv", language="de").terms == ["Stern"]
     assert compiled("Star\n\nStars, variable\n", "terms.txt").terms == ["Star", "Stars, variable"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("TY  - JOUR\nTI  - Soil\nER  - \n", "kgserver add"),
+        ("PMID- 1\nTI  - Soil\n", "kgserver add"),
+        ("@article{a,\n title={Soil}\n}\n", "kgserver add"),
+        ('{"title": "Soil"}\n{"title": "Sand"}\n', "kgserver add"),
+        ("Dinosaurs\n  BT Reptiles\n  UF Dinosauria\n", "thesaurus tags"),
+    ],
+)
+def test_tagged_lines_are_no_list_of_terms(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_source(text.encode(), "terms.txt")
