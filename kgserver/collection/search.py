@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 
+from kg_indexing.identity import keys
+from kg_indexing.iris import DOCUMENTS, document_id
 from kg_indexing.progress import Progress, silent
+from kg_indexing.records import Record
+from kg_ontologies.namespaces import KG
 from kg_search.ranking.candidates import Mode
 from kg_search.ranking.evaluation import Evaluation, Judgements, evaluate
 from kg_search.ranking.results import Results
@@ -43,7 +47,13 @@ class Search(Vectors):
             meanings=[meanings] if isinstance(meanings, str) else meanings,
             facets=facets,
             explain=explain,
+            with_doi=self._with_doi,
         )
+
+    def _with_doi(self, doi: str) -> list[str]:
+        """The index holds no DOIs, but the store does, among the keys that find duplicates."""
+        key = keys(Record(title=doi, doi=doi))[0]
+        return [document_id(iri) for iri in self.corpus.store.subjects(KG + "key", key, DOCUMENTS)]
 
     @served
     def evaluate_search(

@@ -120,3 +120,18 @@ def test_spelling(sky):
     assert sky.search("Gravitatonal wavse year:2022").suggestion == "Gravitational waves year:2022"
     assert sky.search("gravitational waves").suggestion is None
     assert sky.search("planets").suggestion is None
+
+
+def test_a_doi_finds_its_document(collection):
+    collection.add(
+        [{"id": "a", "title": "Soil", "doi": "10.5555/Ab-2"}, {"id": "b", "title": "10 5555 ab 2"}]
+    )
+    for q in ("10.5555/ab-2", "doi:10.5555/AB-2", "https://doi.org/10.5555/Ab-2"):
+        assert ids(collection.search(q)) == ["a"]
+    missing = collection.search("10.5555/ab-3")
+    assert (ids(missing), missing.query.notes) == ([], ["No document has this DOI."])
+
+
+@pytest.mark.parametrize(("q", "note"), [("dino*", "no wildcards"), ('author:"Sample, A."', "surname alone")])
+def test_what_is_not_offered_is_noted(collection, q, note):
+    assert note in collection.search(q).query.notes[0]

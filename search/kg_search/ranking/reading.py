@@ -86,9 +86,17 @@ def read(snapshot: Snapshot, q: str, meanings: Sequence[str] = (), concepts: boo
     ranking_only = {part for part in texts if prose or not part.quoted}
     if any(part.quoted for part in ranking_only):
         conditions.notes.append("In a query this long, a quoted phrase is not required. Join it with AND.")
+    if re.search(r"[^\W\d_]{3}\*", q):
+        conditions.notes.append("There are no wildcards: a word with * is read as the plain word.")
     found = [condition for part in parts if part not in ranking_only and (condition := conditions.of(part))]
     required = [n for each in wanted if each.field == "concept" for n in conditions.named(each.text)]
     return replace(reading, conditions=found, required=required, notes=reading.notes + conditions.notes)
+
+
+def read_doi(doi: str, ids: Sequence[str]) -> Reading:
+    """A query that is a DOI asks for the documents that have it, and ranks nothing."""
+    notes = [] if ids else ["No document has this DOI."]
+    return Reading(conditions=[Condition(OneOf("id", ids), f"doi:{doi}")], notes=notes)
 
 
 def read_text(snapshot: Snapshot, text: str, meanings: Sequence[str] = (), concepts: bool = True) -> Reading:
@@ -157,6 +165,10 @@ class _Conditions:
             return None
         if name != "author" or len(words) == 1:
             return Phrase(name, words)
+        if any(len(word) == 1 for word in words):
+            self.notes.append(
+                "An initial matches only a name stored with that initial. Try the surname alone."
+            )
         turns = range(min(len(words), 4))  # "Ada Lovelace" is also "Lovelace, Ada"
         orders = dict.fromkeys(tuple(words[at:] + words[:at]) for turn in turns for at in (turn, -turn))
         return Boolean(should=[Phrase(name, order) for order in orders])

@@ -1,7 +1,8 @@
 """A search from its text to its reply."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
 
@@ -13,13 +14,14 @@ from kg_search.ranking.example import read_example
 from kg_search.ranking.facets import count_facets
 from kg_search.ranking.matches import concept_matches
 from kg_search.ranking.ranker import Ranked, Ranking
-from kg_search.ranking.reading import Named, Reading, read
+from kg_search.ranking.reading import Named, Reading, read, read_doi
 from kg_search.ranking.results import Hit, Interpretation, Meaning, QueryConcept, Results
 from kg_search.ranking.snippets import snippet
 from kg_search.ranking.spelling import respelled
 
 Sort: TypeAlias = Literal["relevance", "newest", "oldest"]
 MOST_HITS = 1000
+_DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}(?:\.\d+)*/[!-~]{1,400})", re.I)
 
 
 def search(
@@ -35,12 +37,17 @@ def search(
     meanings: Sequence[str],
     facets: bool,
     explain: bool,
+    with_doi: Callable[[str], list[str]],
 ) -> Results:
+    """`with_doi` gives the ids of the documents that have a DOI."""
     if not 0 <= limit <= MOST_HITS or offset < 0:
         raise InputError(f"Give a limit from 0 to {MOST_HITS:,}, and an offset of 0 or more.")
     if sort not in get_args(Sort):
         raise InputError(f"Results cannot be sorted by {sort!r}. Choose one of: {', '.join(get_args(Sort))}.")
-    reading = Reading() if like and not q.strip() else read(snapshot, q, meanings, mode != "keywords")
+    if doi := _DOI.fullmatch(q.strip()):
+        reading = read_doi(doi[1], with_doi(doi[1]))
+    else:
+        reading = Reading() if like and not q.strip() else read(snapshot, q, meanings, mode != "keywords")
     if like:
         reading = read_example(snapshot, snapshot.number(like), reading)
     if mode == "concepts" and reading.terms and not reading.concepts:
