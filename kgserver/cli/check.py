@@ -40,6 +40,9 @@ def check(
     zone_weights: Annotated[
         tuple[float, float, float] | None, Option(help="Of context, contribution and application domain.")
     ] = None,
+    mapping: Annotated[
+        list[str] | None, Option("--map", metavar="FIELD=COLUMN", help="A table's column for a field.")
+    ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write a printable HTML report.")] = None,
     csv: Annotated[bool, Option("--csv", help="Print the table as CSV.")] = False,
     json: Json = False,
@@ -52,6 +55,7 @@ def check(
     from kg_search.check.exclusions import Exclusions
     from kg_search.check.results import Checked
     from kg_search.check.table import as_csv
+    from kgserver.collection.documents import column_map
 
     if bool(sources) == duplicates or (duplicates and against):
         raise BadParameter("Give a file or a text to check, or --duplicates by itself.")
@@ -59,7 +63,8 @@ def check(
         raise BadParameter("Choose one of --csv and --json.")
     exclude = Exclusions(exclude_id or [], exclude_author or [], exclude_own, exclude_before, exclude_after)
     ideas: dict[str, Any] = {"ontology": ontology} | ({"zone_weights": zone_weights} if zone_weights else {})
-    records = [record for source in sources or [] for record in given_records(source)]
+    columns = column_map(mapping or [])
+    records = [record for source in sources or [] for record in given_records(source, columns)]
     answer: object
     with progress_bar() as progress:
         if duplicates:

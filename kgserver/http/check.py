@@ -7,14 +7,16 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from kg_indexing.records import Record
+from kg_indexing.records import Record, Skipped
+from kg_ontologies.errors import InputError
 from kg_search.check.checker import LIMIT, MOST_MATCHES
 from kg_search.check.exclusions import Exclusions
 from kg_search.check.results import Checked, Match
 from kg_search.check.table import as_csv
 from kg_search.ideas import ZONE_WEIGHTS
+from kgserver.collection.documents import column_map, read
 from kgserver.http.access import writer
-from kgserver.http.dependencies import Served
+from kgserver.http.dependencies import FILE_BODY, Served, Uploads
 from kgserver.report.page import report
 
 FORMATS: dict[int | str, dict[str, Any]] = {200: {"content": {"text/html": {}, "text/csv": {}}}}
@@ -72,6 +74,24 @@ def check_batch(
 ) -> list[Checked] | Response:
     """Each record against the collection and against the others, the gravest first."""
     results = collection.check_batch(batch.records, **batch.arguments(limit))
+    return results if format == "json" else _file(results, format)
+
+
+@router.post("/check/upload", response_model=list[Checked], openapi_extra=FILE_BODY)
+def check_upload(
+    collection: Served,
+    files: Uploads,
+    limit: Limit = LIMIT,
+    format: Format = "json",
+    mapping: Annotated[list[str] | None, Query(alias="map", description="FIELD=COLUMN")] = None,
+) -> list[Checked] | Response:
+    """The records of a file in any format, as a batch: the body itself, or the files of a multipart form."""
+    records = []
+    for item in read(files, column_map(mapping or [])):
+        if isinstance(item, Skipped):
+            raise InputError(f"Nothing was checked. {item.source}:{item.position}: {item.reason}")
+        records.append(item)
+    results = collection.check_batch(records, limit)
     return results if format == "json" else _file(results, format)
 
 

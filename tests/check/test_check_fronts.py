@@ -135,3 +135,17 @@ def test_any_perimeters_are_drawn_without_overlap(size, links):
     drawing = draw(Perimeters(nodes, edges))
     assert len({point.y for point in drawing.points}) == min(size, MOST_CONCEPTS) == size - drawing.left_out
     assert all(point.x < drawing.width and point.y < drawing.height for point in drawing.points)
+
+
+def test_a_table_with_its_own_headings_is_checked(server, tmp_path):
+    stored, path = SAMPLE_RECORDS["sample-02"], tmp_path / "made-up.csv"
+    names = "; ".join(author["name"] for author in stored["authors"])
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [("Title", "Pitch", "Authors"), (stored["title"], stored["abstract"], names)]
+        )
+    (sent,) = server.reader.post("/api/check/upload?map=abstract=Pitch", content=path.read_bytes()).json()
+    printed = json.loads(run(server.folder, "check", path, "--map", "abstract=Pitch", "--json").stdout)
+    for checked in (sent, printed):
+        assert checked["verdict"] == "copied"
+        assert "'sample-02' has the same title, authors and text" in checked["notes"][0]

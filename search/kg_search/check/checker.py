@@ -108,6 +108,17 @@ class Checker:
         if matches and matches[0].verdict not in ("inconclusive", "clear"):
             verdict = matches[0].verdict
         notes = self._notes(text, verdict)
+        own = text.record.title, text.record.abstract, [author.name for author in text.record.authors]
+        for match in matches:
+            if (
+                match.id is not None
+                and match.position is None
+                and own == (match.title, match.abstract, match.authors)
+            ):
+                notes.append(
+                    f"The stored document {match.id!r} has the same title, authors and text. "
+                    "If it is this very submission, exclude it by its id."
+                )
         unlisted = [each for each in ranked[self.limit :] if each.overlap.margin(self.blends) >= 0]
         if unlisted:
             notes.append(f"More sources share its wording ({len(unlisted)} or more). Raise the limit.")
