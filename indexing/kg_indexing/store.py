@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import IO
 
 import pyoxigraph as ox
@@ -41,6 +42,8 @@ def _graph(iri: str | None) -> ox.NamedNode | ox.DefaultGraph:
 class Store:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._changing = Lock()
+        """A checkpoint that is made during a write fails on the write-ahead log."""
         self.reopen()
 
     def reopen(self) -> None:
@@ -83,17 +86,18 @@ class Store:
         insert += block(CATALOG, f"<{REVISION}{revision}> <{KG}change> {literal(json.dumps(change))} .\n")
         if shutil.disk_usage(self._folder).free < SPARE_BYTES + GROWTH * len(insert):
             raise OSError("the disk is full, or nearly so")
-        self.failed = True
-        if len(insert) > BULK_BYTES and not delete and not drop:
-            self._store.bulk_load(insert, ox.RdfFormat.TRIG, lenient=True)
-        else:
-            drops = "".join(f"DROP SILENT {'DEFAULT' if g is None else f'GRAPH <{g}>'};\n" for g in drop)
-            gone = "".join(f"GRAPH {quad.graph_name} {{ {quad.triple} }}\n" for quad in delete)
-            self._store.update(f"{drops}DELETE DATA {{ {gone} }};\nINSERT DATA {{ {insert.decode()} }}")
-        self._journal[revision] = change
-        self.revision, self.next_number = revision, self._journal[revision]["next"]
-        self._store.flush()
-        self.failed = False
+        with self._changing:
+            self.failed = True
+            if len(insert) > BULK_BYTES and not delete and not drop:
+                self._store.bulk_load(insert, ox.RdfFormat.TRIG, lenient=True)
+            else:
+                drops = "".join(f"DROP SILENT {'DEFAULT' if g is None else f'GRAPH <{g}>'};\n" for g in drop)
+                gone = "".join(f"GRAPH {quad.graph_name} {{ {quad.triple} }}\n" for quad in delete)
+                self._store.update(f"{drops}DELETE DATA {{ {gone} }};\nINSERT DATA {{ {insert.decode()} }}")
+            self._journal[revision] = change
+            self.revision, self.next_number = revision, self._journal[revision]["next"]
+            self._store.flush()
+            self.failed = False
 
     def changed_since(self, revision: int) -> list[int] | None:
         """The documents written after a revision, or None if the journal does not reach it."""
@@ -104,8 +108,9 @@ class Store:
 
     def forget_before(self, revision: int) -> None:
         for entry in [entry for entry in self._journal if entry < revision]:
-            for quad in self.about(f"{REVISION}{entry}", CATALOG):
-                self._store.remove(quad)
+            with self._changing:
+                for quad in self.about(f"{REVISION}{entry}", CATALOG):
+                    self._store.remove(quad)
             del self._journal[entry]
 
     def about(self, subject: str, graph: str) -> list[ox.Quad]:
@@ -136,7 +141,8 @@ class Store:
         return self._store.contains_named_graph(_graph(iri))
 
     def add_graph(self, iri: str | None) -> None:
-        self._store.add_graph(_graph(iri))
+        with self._changing:
+            self._store.add_graph(_graph(iri))
 
     def export(self, output: IO[bytes]) -> None:
         self._store.dump(output, ox.RdfFormat.N_QUADS)
@@ -147,7 +153,8 @@ class Store:
 
     def checkpoint(self, folder: Path) -> None:
         """A consistent copy of the store, made of hard links where the file system allows."""
-        self._store.backup(folder)
+        with self._changing:
+            self._store.backup(folder)
 
 
 def value(term: object) -> str:

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import kgserver
@@ -44,3 +46,16 @@ def test_restoring_from_something_else_leaves_no_folder(tmp_path):
     with pytest.raises(InputError, match="kgserver add"):
         kgserver.Collection.restore(SAMPLE / "abstracts.jsonl", tmp_path / "restored")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_checkpoints_are_made_while_documents_are_written(collection, tmp_path):
+    with ThreadPoolExecutor() as beside:
+        writes = beside.submit(
+            lambda: [collection.add({"abstract": f"{n} " * 9000}, wait=False) for n in range(60)]
+        )
+        made = 0
+        while not writes.done():
+            made += 1
+            collection.corpus.store.checkpoint(tmp_path / str(made))
+    assert len(writes.result()) == 60
+    assert made > 1
