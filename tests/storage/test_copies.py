@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import kgserver
+from kg_indexing.iris import ANNOTATIONS, DOCUMENTS, ONTOLOGY
 from kg_ontologies.errors import InputError
 from storage import model
 from support import SAMPLE, SAMPLE_RECORDS
@@ -10,7 +11,8 @@ from support import SAMPLE, SAMPLE_RECORDS
 
 def everything(collection):
     store = collection.corpus.store
-    return {quad for graph in store.graphs() if "catalog" not in graph for quad in store.quads(graph)}
+    graphs = [graph for graph in store.graphs() if graph.startswith((DOCUMENTS, ANNOTATIONS, ONTOLOGY))]
+    return {quad for graph in graphs for quad in store.quads(graph)}
 
 
 def test_a_backup_of_a_served_collection_restores(server, tmp_path):
@@ -29,7 +31,7 @@ def test_a_backup_of_a_served_collection_restores(server, tmp_path):
 def test_an_export_as_rdf_restores_the_same_collection(sample, tmp_path, name):
     sample.export(tmp_path / name)
     with kgserver.Collection.restore(tmp_path / name, tmp_path / "restored") as restored:
-        assert everything(restored) == everything(sample)
+        assert len(everything(restored) ^ everything(sample)) == 0
         assert restored.get("sample-07") == sample.get("sample-07")
         assert restored.add({"title": "One more"}).added == 1
         assert restored.verify().documents == 61
@@ -39,7 +41,7 @@ def test_an_export_as_json_lines_adds_back_to_the_same_collection(sample, collec
     sample.export(tmp_path / "all.jsonl.gz")
     collection.add(tmp_path / "all.jsonl.gz")
     collection.add_ontology(SAMPLE / "text-mining.ttl")
-    assert everything(collection) == everything(sample)
+    assert len(everything(collection) ^ everything(sample)) == 0
 
 
 def test_restoring_from_something_else_leaves_no_folder(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import kgserver
 from kg_indexing import intake, workers
-from kg_indexing.iris import CATALOG, ONTOLOGY
+from kg_indexing.iris import ANNOTATIONS, CATALOG, DOCUMENTS
 from kg_ontologies.errors import InputError, NotFoundError
 from kg_ontologies.namespaces import KG, PREFIXES
 from storage import model
@@ -31,7 +31,7 @@ MERGER = {
 def quads(collection):
     """All that the store says of documents."""
     store = collection.corpus.store
-    graphs = [graph for graph in store.graphs() if graph != CATALOG and not graph.startswith(ONTOLOGY)]
+    graphs = [graph for graph in store.graphs() if graph.startswith((DOCUMENTS, ANNOTATIONS))]
     return {quad for graph in graphs for quad in store.quads(graph)}
 
 
@@ -175,7 +175,7 @@ def test_workers_and_batches_store_what_one_process_does(sample, tmp_path, monke
         collection.add_ontology(SAMPLE / "text-mining.ttl")
         summary = collection.add(drafts[:30] + records)
         assert (summary.added, summary.updated, len(summary.repeated_ids)) == (60, 30, 30)
-        assert quads(collection) == quads(sample)
+        assert len(quads(collection) ^ quads(sample)) == 0
         assert collection.verify().ok
 
 
