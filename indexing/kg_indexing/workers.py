@@ -1,6 +1,7 @@
 """Runs the analysis of a large load on every core, or on a Dask cluster, one batch ahead of the writer."""
 
 import gc
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -17,7 +18,7 @@ Batch = list[tuple[int, Record]]
 Run: TypeAlias = Callable[[Iterable[list[T]]], Iterator[list[R]]]
 """Starts some tasks at once, and gives their results in order."""
 
-BATCH = 4000
+BATCH = 2500
 """Documents to a commit."""
 TASK = 250
 """Documents to a worker's task."""
@@ -73,7 +74,8 @@ def _processes(analyser: Analyser) -> Iterator[Run[tuple[int, Record], Prepared]
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
     )
     try:
-        yield partial(executor.map, _prepare)
+        # As bytes, since loky's own pickler is several times slower, and results wait in less memory.
+        yield lambda tasks: map(pickle.loads, executor.map(_prepare, map(pickle.dumps, tasks)))
     finally:
         executor.shutdown(kill_workers=True)
 
@@ -84,5 +86,5 @@ def _start(analyser: Analyser) -> None:
     gc.set_threshold(100_000)  # a batch is many objects and no cycles
 
 
-def _prepare(batch: Batch) -> list[Prepared]:
-    return _analyser.prepare(batch)
+def _prepare(batch: bytes) -> bytes:
+    return pickle.dumps(_analyser.prepare(pickle.loads(batch)))

@@ -12,7 +12,6 @@ from kg_ontologies.ontology import ZONES, Concept
 from kg_search.annotations import Annotated, annotate
 from kg_search.concepts import resolve
 from kg_search.domains import METHODS, Assignment, fitted, rank_domains
-from kg_search.terminology import terminology
 from kgserver.collection.base import RecordLike, as_record, served
 from kgserver.collection.documents import Documents
 
@@ -85,8 +84,7 @@ class Annotate(Documents):
 
     def _complete(self, progress: Progress) -> None:
         snapshot = self.snapshot
-        progress("Learning the collection's words", 0, 1)
-        terminology(snapshot)
         if len(snapshot.themes) > 1:
+            progress("Learning which ontology fits", 0, 1)
             fitted(snapshot)
         super()._complete(progress)

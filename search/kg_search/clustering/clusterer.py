@@ -10,10 +10,11 @@ from kg_ontologies.arrays import Ints
 from kg_ontologies.errors import InputError
 from kg_search.clustering import flat
 from kg_search.clustering.agglomerative import agglomerate, flatten
+from kg_search.clustering.choices import Method
 from kg_search.clustering.communities import assign, divide
 from kg_search.clustering.features import Annotations, Phrases, document_vectors
 from kg_search.clustering.naming import Namer
-from kg_search.clustering.tree import Clustering, Group, Method
+from kg_search.clustering.tree import Clustering, Group
 
 SAMPLES = {"communities": 10_000, "light": 1000, "heavy": 200, "silhouette": 3000, "louvain": 3000}
 """Past this many documents, each method builds its tree on a sample."""

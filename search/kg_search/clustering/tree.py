@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
 
 from kg_ontologies.ontology import Concept
-
-Method = Literal["communities", "light", "heavy", "silhouette", "louvain"]
-Format = Literal["tree", "json", "newick", "skos"]
+from kg_search.clustering.choices import Method
 
 
 @dataclass(eq=False)
