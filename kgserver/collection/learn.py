@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_indexing.learning.thesaurus import Association, Thesaurus, Unit
+from kg_indexing.learning.choices import Association, Unit
+from kg_indexing.learning.thesaurus import Thesaurus
 from kg_indexing.progress import Progress, silent
 from kgserver.collection.base import served
 from kgserver.collection.ontologies import Ontologies, check_name

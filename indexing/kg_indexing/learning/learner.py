@@ -7,11 +7,12 @@ from typing import get_args
 from scipy import sparse
 
 from kg_indexing.extraction.lexicon import Lexicon
+from kg_indexing.learning.choices import Association, Unit
 from kg_indexing.learning.hierarchy import Community, communities
 from kg_indexing.learning.proposals import propose
 from kg_indexing.learning.skos import concept_iri
 from kg_indexing.learning.terms import Term, Terminology, find_terms, heads
-from kg_indexing.learning.thesaurus import Association, Collocation, Entry, Thesaurus, Unit
+from kg_indexing.learning.thesaurus import Collocation, Entry, Thesaurus
 from kg_indexing.learning.words import Words, associations
 from kg_indexing.records import Record
 from kg_indexing.text import clean

@@ -1,12 +1,8 @@
 """What learning takes and gives."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from kg_ontologies.ontology import Concept
-
-Unit = Literal["terms", "words"]
-Association = Literal["pmi", "jaccard", "dice"]
 
 
 @dataclass(frozen=True)

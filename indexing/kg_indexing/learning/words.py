@@ -9,9 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from kg_indexing.languages import stop_words
+from kg_indexing.learning.choices import Association
 from kg_indexing.learning.graphs import louvain
 from kg_indexing.learning.terms import Term, Terminology, split_sentences
-from kg_indexing.learning.thesaurus import Association, Collocation
+from kg_indexing.learning.thesaurus import Collocation
 from kg_indexing.learning.vectors import matrix_of
 from kg_ontologies.arrays import Ints, Rows
 
