@@ -1,6 +1,7 @@
 """What learning takes and gives."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from kg_ontologies.ontology import Concept
 
