@@ -27,3 +27,8 @@ constraints: install
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --all-extras --no-header \
 		--no-annotate pyproject.toml --output-file constraints.txt
+
+# The programs that the benchmarks run beside kgserver, in an environment of their own.
+.venv-peers:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet 'annif[omikuji]==1.5.0' bm25s oxigraph schemathesis semsimian

@@ -62,7 +62,8 @@ def measure(*command: object, cwd: Path | None = None) -> Cost:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.05)
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.2)  # looking more often takes a tenth of a core from the command
     if process.returncode:
         sys.exit(f"{command} ended with {process.returncode}")
     return Cost(time.perf_counter() - start, peak / 2**20)
