@@ -1,6 +1,7 @@
 """The `kgserver` command. Its modules import the rest late, so that help comes at once."""
 
 import gc
+import io
 import logging
 import sys
 
@@ -48,6 +49,8 @@ app.add_typer(evaluate, name="evaluate")
 
 def main() -> None:
     gc.set_threshold(100_000)  # imports and loads make many objects, and few cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title may have letters that the terminal lacks
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="kgserver")

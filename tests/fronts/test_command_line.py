@@ -75,6 +75,11 @@ def test_a_terminal_shows_progress(tmp_path):
     os.close(terminal)
 
 
+def test_letters_that_the_terminal_lacks_stop_no_command(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "M?ller: 0 documents" in run(tmp_path / "Müller", "status").stdout
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, kgserver.cli.main; print({'numpy', 'pydantic', 'fastapi'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
