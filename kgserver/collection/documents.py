@@ -13,12 +13,11 @@ from kg_indexing.records import Record, Skipped, parse_record
 from kg_indexing.workers import BATCH, batched
 from kg_ontologies.errors import InputError
 from kg_search.annotations import Document, describe, filled
+from kg_search.paging import check_page
 from kgserver.collection.base import Base, served
 
 if TYPE_CHECKING:
     from kg_indexing.readers.files import Reading
-
-MOST_LISTED = 1000
 
 
 @dataclass(frozen=True)
@@ -130,8 +129,7 @@ class Documents(Base):
     @served
     def documents(self, limit: int = 100, offset: int = 0) -> Listing:
         """In the order of adding."""
-        if not 0 <= limit <= MOST_LISTED or offset < 0:
-            raise InputError(f"Give a limit from 0 to {MOST_LISTED:,}, and an offset of 0 or more.")
+        check_page(limit, offset)
         snapshot = self.snapshot
         records = snapshot.records(snapshot.numbers[min(offset, snapshot.size) :][:limit])
         return Listing(snapshot.size, list(map(filled, records)))

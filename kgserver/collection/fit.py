@@ -4,15 +4,13 @@ from os import PathLike
 from pathlib import Path
 
 from kg_indexing.extraction.lexicon import Lexicon
-from kg_ontologies.errors import InputError
 from kg_search.fit import OntologyFit, ontology_fit
-from kgserver.collection.base import Base, served
-from kgserver.collection.ontologies import NAME, fetch
+from kg_search.paging import check_page
+from kgserver.collection.base import served
+from kgserver.collection.ontologies import NAME, Ontologies, fetch
 
-MOST_LISTED = 1000
 
-
-class Fit(Base):
+class Fit(Ontologies):
     def fit_ontology(
         self, source: str | PathLike[str] | bytes | None = None, limit: int = 20, *, filename: str = ""
     ) -> OntologyFit:
@@ -20,8 +18,7 @@ class Fit(Base):
 
         `source` is the name of a loaded ontology, or a file, a URL or a file's content, which is not kept.
         """
-        if not 0 <= limit <= MOST_LISTED:
-            raise InputError(f"The limit is {limit}. Give one from 0 to {MOST_LISTED:,}.")
+        check_page(limit)
         if source is None or (isinstance(source, str) and self._means_loaded(source)):
             return self.fit_loaded_ontology(source, limit)
         if not isinstance(source, bytes):
@@ -31,11 +28,7 @@ class Fit(Base):
     def _means_loaded(self, source: str) -> bool:
         """A bare word that is no file is taken for a name too, so that the error lists the right ones."""
         bare = NAME.fullmatch(source) and "." not in source and not Path(source).exists()
-        return bool(bare) or source in self._ontology_names()
-
-    @served
-    def _ontology_names(self) -> list[str]:
-        return list(self.snapshot.themes)
+        return bool(bare) or any(each.name == source for each in self.ontologies())
 
     @served
     def fit_loaded_ontology(self, name: str | None, limit: int) -> OntologyFit:

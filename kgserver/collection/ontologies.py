@@ -50,9 +50,9 @@ def describe(ontology: Ontology) -> OntologyInfo:
     )
 
 
-def check_name(name: str) -> None:
+def check_name(name: str, of: str = "an ontology") -> None:
     if not NAME.fullmatch(name):
-        raise InputError(f"{name!r} cannot name an ontology. Give up to 64 letters, digits or `_.-`.")
+        raise InputError(f"{name!r} cannot name {of}. Give up to 64 letters, digits or `_.-`.")
 
 
 def fetch(source: str | PathLike[str]) -> tuple[bytes, str]:

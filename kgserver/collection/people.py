@@ -10,9 +10,9 @@ import pyoxigraph as ox
 
 from kg_indexing.tasks.mapping import MONITORING
 from kg_indexing.tasks.shelf import Shelf
-from kg_ontologies.errors import InputError
 from kg_ontologies.namespaces import PREFIXES
-from kg_search.concepts import MOST_LISTED, resolve
+from kg_search.concepts import resolve
+from kg_search.paging import check_page
 from kg_search.profiles.directory import Directory
 from kg_search.profiles.profile import describe_task, profile
 from kg_search.profiles.reach import reaches
@@ -21,7 +21,7 @@ from kg_search.profiles.reviewers import reviewers
 from kg_search.profiles.topics import experts, trend
 from kg_search.sparql.messages import Query
 from kgserver.collection.base import RecordLike, as_record, served
-from kgserver.collection.ontologies import NAME, fetch
+from kgserver.collection.ontologies import check_name, fetch
 from kgserver.collection.search import Search
 from kgserver.collection.upkeep import Export, Upkeep
 
@@ -115,8 +115,7 @@ class People(Search, Upkeep):
     def _add_task(self, name: str, contents: Sequence[bytes]) -> TaskInfo:
         from kg_ontologies.sources import read_source
 
-        if not NAME.fullmatch(name):
-            raise InputError(f"{name!r} cannot name a task. Give up to 64 letters, digits or `_.-`.")
+        check_name(name, "a task")
         base = f"urn:kgserver:task:{name}#"
         self._tasks.put(name, [quad for each in contents for quad in read_source(each, "task", base).triples])
         return self.task(name)
@@ -152,7 +151,6 @@ class People(Search, Upkeep):
 
     @contextmanager
     def _directory(self, task: str, limit: int = 0, offset: int = 0) -> Iterator[Directory]:
-        if not 0 <= limit <= MOST_LISTED or offset < 0:
-            raise InputError(f"List 0 to {MOST_LISTED:,} instances, from an offset that is not negative.")
+        check_page(limit, offset)
         with self._tasks.reading(task) as (ledger, snapshot):
             yield Directory(ledger, snapshot)

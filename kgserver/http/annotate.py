@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from kg_indexing.records import Record
 from kg_search.annotations import Annotated
 from kg_search.domains import METHODS, Assignment
+from kg_search.paging import MOST_LISTED
 from kgserver.collection.annotate import Assignments, ZoneTag
-from kgserver.collection.documents import MOST_LISTED
 from kgserver.http.access import writer
 from kgserver.http.dependencies import Served
 

@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from kg_search.concept_similarity import Method, Similarity
-from kg_search.concepts import MOST_LISTED, Completions, Description
+from kg_search.concepts import Completions, Description
+from kg_search.paging import MOST_LISTED
 from kgserver.http.dependencies import Served
 
 router = APIRouter(prefix="/api", tags=["concepts"])

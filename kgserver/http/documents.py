@@ -9,7 +9,8 @@ from kg_indexing.intake import Summary
 from kg_indexing.records import Record, parse_record
 from kg_ontologies.errors import TooLargeError
 from kg_search.annotations import Document
-from kgserver.collection.documents import MOST_LISTED, Listing, column_map
+from kg_search.paging import MOST_LISTED
+from kgserver.collection.documents import Listing, column_map
 from kgserver.collection.ontologies import LoadedOntology, OntologyInfo
 from kgserver.collection.upkeep import Status
 from kgserver.http.access import writer

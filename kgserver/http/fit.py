@@ -1,16 +1,13 @@
 """Judging an ontology against the collection."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends
 
 from kg_search.fit import OntologyFit
-from kgserver.collection.fit import MOST_LISTED
 from kgserver.http.access import writer
+from kgserver.http.concepts import Limit
 from kgserver.http.dependencies import FILE_BODY, RawBody, Served
 
 router = APIRouter(prefix="/api", tags=["fit"])
-Limit = Annotated[int, Query(ge=0, le=MOST_LISTED)]
 
 
 @router.get("/fit")

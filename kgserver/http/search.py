@@ -4,9 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from kg_search.paging import MOST_LISTED
 from kg_search.ranking.candidates import Mode
 from kg_search.ranking.results import Results
-from kg_search.ranking.search import MOST_HITS, Sort
+from kg_search.ranking.search import Sort
 from kgserver.http.dependencies import Served
 
 router = APIRouter(prefix="/api", tags=["search"])
@@ -16,7 +17,7 @@ router = APIRouter(prefix="/api", tags=["search"])
 def search(
     collection: Served,
     q: Annotated[str, Query(description="Any text; phrases, AND, OR, NOT and fields are understood.")] = "",
-    limit: Annotated[int, Query(ge=0, le=MOST_HITS)] = 10,
+    limit: Annotated[int, Query(ge=0, le=MOST_LISTED)] = 10,
     offset: Annotated[int, Query(ge=0)] = 0,
     mode: Mode = "hybrid",
     sort: Sort = "relevance",

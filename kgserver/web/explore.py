@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 
 from kg_indexing.tasks.mapping import MONITORING
-from kg_search.concepts import MOST_LISTED, Description
+from kg_search.concepts import Description
+from kg_search.paging import MOST_LISTED
 from kgserver.http.dependencies import Served
 from kgserver.web.frame import Offset, here, page, pages, see, waiting
 from kgserver.web.outlines import NARROWER, Branch

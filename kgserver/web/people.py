@@ -4,7 +4,7 @@ from fastapi import Request, Response
 
 from kg_indexing.iris import DOCUMENT, document_id, document_iri
 from kg_indexing.tasks.mapping import MONITORING
-from kg_search.concepts import MOST_LISTED
+from kg_search.paging import MOST_LISTED
 from kgserver.http.dependencies import Served
 from kgserver.web.frame import page, pages, see, waiting
 from kgserver.web.links import link

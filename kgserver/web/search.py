@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 
 from kg_indexing.spreadsheets import to_csv
-from kg_search.concepts import MOST_LISTED
+from kg_search.paging import MOST_LISTED
 from kg_search.ranking.candidates import Mode
 from kg_search.ranking.results import Hit
-from kg_search.ranking.search import MOST_HITS, Sort
+from kg_search.ranking.search import Sort
 from kgserver.collection.whole import Collection
 from kgserver.http.dependencies import Served
 from kgserver.web.frame import Offset, download, page, pages, see
@@ -41,7 +41,7 @@ def search(
         return _front(request, collection)
     find = partial(collection.search, query, mode=mode, sort=sort, like=like, meanings=meanings)
     if format == "csv":
-        hits = find(MOST_HITS, facets=False, explain=False).results
+        hits = find(MOST_LISTED, facets=False, explain=False).results
         return download(to_csv(COLUMNS, map(_row, hits)), "results.csv", "text/csv")
     results = find(PAGE_SIZE, offset)
     ontologies = (theme.ontology for theme in collection.snapshot.themes.values())
@@ -55,7 +55,7 @@ def search(
         "sort": sort,
     }
     tree = nested(results.facets.get("concept", []), ontologies)
-    return page(request, "search.html", results, tree=tree, offset=offset, most=MOST_HITS, **asked)
+    return page(request, "search.html", results, tree=tree, offset=offset, most=MOST_LISTED, **asked)
 
 
 def _front(request: Request, collection: Collection) -> Response:

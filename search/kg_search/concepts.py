@@ -12,8 +12,7 @@ from kg_ontologies.errors import InputError, NotFoundError
 from kg_ontologies.hierarchy import descendants, path_up
 from kg_ontologies.lookup import MAX_CHARACTERS, lookup
 from kg_ontologies.ontology import ZONES, Concept, Ontology
-
-MOST_LISTED = 1000
+from kg_search.paging import check_page
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def find_concepts(
     snapshot: Snapshot, text: str, name: str | None, limit: int, offset: int = 0
 ) -> Completions:
     """In the named ontology or in all. With no text, the top concepts by label."""
-    _check_page(limit, offset)
+    check_page(limit, offset)
     ontologies = _ontologies(snapshot, name)
     if text.strip():
         found = [
@@ -123,7 +122,7 @@ def resolve(snapshot: Snapshot, reference: str, name: str | None = None) -> tupl
 def describe_concept(
     snapshot: Snapshot, ontology: Ontology, concept: int, limit: int, offset: int = 0
 ) -> Description:
-    _check_page(limit, offset)
+    check_page(limit, offset)
     successor, zone = int(ontology.successors[concept]), ontology.zones[concept]
     tops = [int(above) for above in ontology.ancestors.row(concept) if ontology.depths[above] == 1]
     path = min((path_up(ontology, concept, top) for top in tops), key=len)
@@ -187,8 +186,3 @@ def _ontologies(snapshot: Snapshot, name: str | None) -> list[Ontology]:
 
 def _by_label(ontology: Ontology, concepts: NDArray[np.integer]) -> list[int]:
     return sorted(concepts.tolist(), key=lambda concept: ontology.labels[concept].casefold())
-
-
-def _check_page(limit: int, offset: int) -> None:
-    if not 0 <= limit <= MOST_LISTED or offset < 0:
-        raise InputError(f"Give a limit from 0 to {MOST_LISTED:,}, and an offset that is not negative.")

@@ -10,8 +10,7 @@ from kg_ontologies.ontology import Concept, Ontology
 from kg_search.concepts import under
 from kg_search.profiles.directory import Directory
 from kg_search.profiles.results import Experts, Trend, Year
-
-MOST_YEARS = 20_000
+from kg_search.ranking.ranker import MOST_YEARS
 
 
 def experts(directory: Directory, ontology: Ontology, concept: int, kind: TaskClass, limit: int) -> Experts:

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias, get_args
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
 from kg_ontologies.errors import InputError
+from kg_search.paging import check_page
 from kg_search.ranking.candidates import Mode
 from kg_search.ranking.example import read_example
 from kg_search.ranking.facets import count_facets
@@ -20,7 +21,6 @@ from kg_search.ranking.snippets import snippet
 from kg_search.ranking.spelling import respelled
 
 Sort: TypeAlias = Literal["relevance", "newest", "oldest"]
-MOST_HITS = 1000
 _DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}(?:\.\d+)*/[!-~]{1,400})", re.I)
 
 
@@ -40,8 +40,7 @@ def search(
     with_doi: Callable[[str], list[str]],
 ) -> Results:
     """`with_doi` gives the ids of the documents that have a DOI."""
-    if not 0 <= limit <= MOST_HITS or offset < 0:
-        raise InputError(f"Give a limit from 0 to {MOST_HITS:,}, and an offset of 0 or more.")
+    check_page(limit, offset)
     if sort not in get_args(Sort):
         raise InputError(f"Results cannot be sorted by {sort!r}. Choose one of: {', '.join(get_args(Sort))}.")
     if doi := _DOI.fullmatch(q.strip()):
