@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 import kgserver
-from support import SAMPLE, serving
+from support import load_sample, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -12,13 +12,6 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("KGSERVER_")]:
     del os.environ[name]
 os.environ["KGSERVER_EMBEDDING_MODEL"] = "none"
-
-
-def load_sample(folder):
-    collection = kgserver.Collection(folder)
-    collection.add_ontology(SAMPLE / "text-mining.ttl")
-    collection.add(SAMPLE / "abstracts.jsonl")
-    return collection
 
 
 @pytest.fixture

@@ -16,6 +16,13 @@ SAMPLE_RECORDS = {r["id"]: r for r in map(json.loads, (SAMPLE / "abstracts.jsonl
 COMMAND = [sys.executable, "-m", "kgserver"]
 
 
+def load_sample(folder):
+    collection = kgserver.Collection(folder)
+    collection.add_ontology(SAMPLE / "text-mining.ttl")
+    collection.add(SAMPLE / "abstracts.jsonl")
+    return collection
+
+
 def run(folder, *arguments, stdin=None):
     """`kgserver ARGUMENTS --data FOLDER`, as a process."""
     command = [*COMMAND, *map(str, arguments), "--data", str(folder)]
