@@ -9,7 +9,8 @@ from statistics import mean
 
 import numpy as np
 
-from common import KGSERVER, main, measure, records, scratch, table
+from common import KGSERVER, main, measure, records, table
+from corpora import stored
 from kg_indexing.records import Record
 from kg_ontologies.arrays import Rows
 from kg_ontologies.compiler import load_ontology
@@ -140,15 +141,8 @@ def labels(data):
     )
 
 
-def astro(data, folder):
-    collection = Collection(folder, embedding_model="none")
-    collection.add_ontology(data / "ontologies/uat.rdf.gz")
-    collection.add(data / "pool/astro.jsonl.gz")
-    return collection
-
-
 def levels(data):
-    with scratch() as folder, astro(data, folder) as collection:
+    with Collection(stored(data, "astro", "uat")) as collection:
         print("\n".join(outline(collection.clusters().tree, 2, 0)))
 
 
@@ -158,9 +152,7 @@ def speed(data):
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.metrics.pairwise import cosine_distances
 
-    with scratch() as folder:
-        astro(data, folder).close()
-        ours = measure(*KGSERVER, "cluster", "--data", folder, "--embedding-model", "none")
+    ours = measure(*KGSERVER, "cluster", "--data", stored(data, "astro", "uat"))
     texts = [f"{each['title']} {each['abstract']}" for each in records(data / "pool/astro.jsonl.gz")]
     vectors = TfidfVectorizer(stop_words="english").fit_transform(texts)
     start = time.perf_counter()

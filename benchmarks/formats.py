@@ -1,7 +1,4 @@
-"""Real exports against their expected readings, and the speed and memory of the streamed readers.
-
-python benchmarks/formats.py DATA [quality|speed]
-"""
+"""Real exports against their expected readings, and the speed and memory of the streamed readers."""
 
 import gzip
 import json
@@ -11,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice, product
 from multiprocessing import get_context
 
-import common
+from common import KGSERVER, main, measure, scratch, table
 from kg_indexing.identity import keys, same_work, surname
 from kg_indexing.readers.files import read_path
 from kg_indexing.records import Record
@@ -55,7 +52,7 @@ def quality(data):
         differences = disagreements(records, wanted) or ""
         rows.append([name, read.format, read.records, read.with_abstract, read.skipped, differences])
         everything += records
-    common.table(["File", "Read as", "Records", "With abstract", "Skipped", "Differs in"], rows)
+    table(["File", "Read as", "Records", "With abstract", "Skipped", "Differs in"], rows)
     print(f"{sum(not row[-1] for row in rows)} of {len(rows)} files agree.")
     print(f"Their {len(everything):,} records are {count_works(everything):,} works.\n")
 
@@ -92,17 +89,17 @@ def speed(data):
     """Reading alone, each file in a new process, against a whole `add` of the smaller JSON Lines file."""
     fresh = ProcessPoolExecutor(1, mp_context=get_context("spawn"), max_tasks_per_child=1)
     rows = []
-    with common.scratch() as folder, fresh:
+    with scratch() as folder, fresh:
         fresh.submit(write, folder / "add.jsonl", data, SMALL).result()
         options = ["--data", folder / "collection", "--embedding-model", "none"]
-        adding = common.measure(*common.KGSERVER, "add", folder / "add.jsonl", *options).seconds / SMALL
+        adding = measure(*KGSERVER, "add", folder / "add.jsonl", *options).seconds / SMALL
         for suffix, size in product(("jsonl", "ris", "csv"), (SMALL, 100_000)):
             path = folder / f"papers.{suffix}"
             fresh.submit(write, path, data, size).result()
             count, seconds, megabytes = fresh.submit(timed_read, path).result()
             rows.append([suffix, count, 1000 * seconds / count, seconds / count / adding, round(megabytes)])
-    common.table(["Format", "Records", "CPU ms a record", "Share of the time to add one", "Peak MB"], rows)
+    table(["Format", "Records", "CPU ms a record", "Share of the time to add one", "Peak MB"], rows)
 
 
 if __name__ == "__main__":
-    common.main(quality, speed)
+    main(quality, speed)

@@ -19,8 +19,9 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(folder: Path, embedding_model: str = "none") -> Iterator[Server]:
-    command = [*KGSERVER, "serve", "--data", str(folder), "--port", "0", "--embedding-model", embedding_model]
+def serving(folder: Path, encoder: bool = False) -> Iterator[Server]:
+    command = [*KGSERVER, "serve", "--data", str(folder), "--port", "0"]
+    command += [] if encoder else ["--embedding-model", "none"]
     with (
         (folder.parent / f"{folder.name}.log").open("w") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,

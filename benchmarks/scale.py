@@ -1,6 +1,6 @@
-"""The two indexes side by side, and a million documents on one machine. No part uses an encoder.
+"""The two indexes side by side, and a million documents on one machine. Only `vectors` uses an encoder.
 
-`agreement` and `reuse` need a cluster's address in OPENSEARCH_URL. SIZE sets the size of `million`.
+`agreement` and `reuse` need a cluster's address in OPENSEARCH_URL. `million=100000` is smaller.
 """
 
 import json
@@ -17,6 +17,7 @@ import numpy as np
 
 from common import KGSERVER, main, measure, records, scratch, table
 from kgserver import Collection
+from kgserver.settings import Settings
 from reuse import outcome, rates, show, submissions_of
 
 os.environ["KGSERVER_EMBEDDING_MODEL"] = "none"
@@ -99,9 +100,8 @@ def milliseconds(call: Callable[[str], object], texts: list[str]) -> str:
     return f"{statistics.median(times):.0f} / {np.percentile(times, 95):.0f}"
 
 
-def million(data: Path) -> None:
+def million(data: Path, size: int = 1_000_000) -> None:
     """Each load is one `kgserver add`, with PhySH. A last one shows the rate at the full size."""
-    size = int(os.environ.get("SIZE", 1_000_000))
     lines, probes = recombined(records(data / "pool/arxiv.jsonl.gz")), records(data / "fields.jsonl.gz")[::6]
     loads, reads = [], []
     with scratch() as folder:
@@ -129,5 +129,18 @@ def million(data: Path) -> None:
     )
 
 
+def vectors(data: Path, size: int = 1000) -> None:
+    with scratch() as folder, Collection(folder, embedding_model=Settings.embedding_model) as collection:
+        collection.complete()  # fetches the encoder
+        collection.add(records(data / "pool/arxiv.jsonl.gz", size), wait=False)
+        start = time.perf_counter()
+        collection.complete()
+        rate, disk = (
+            size / (time.perf_counter() - start),
+            sum(p.stat().st_size for p in folder.glob("vectors/*")),
+        )
+    table(["vectors a second", "bytes a document on disk"], [[round(rate), round(disk / size)]])
+
+
 if __name__ == "__main__":
-    main(agreement, reuse, million)
+    main(agreement, reuse, million, vectors)

@@ -1,6 +1,5 @@
-"""The server under made-up requests and under a crowd. LOAD_SECONDS and EXAMPLES shorten the parts."""
+"""The server under made-up requests and under a crowd. `fuzz=100` is longer, and `load=30` shorter."""
 
-import os
 import random
 import subprocess
 import sys
@@ -8,7 +7,6 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +14,14 @@ import httpx
 import psutil
 
 import kgserver
-from common import main, peer, records, scratch, table
+from common import main, megabytes, peer, records, scratch, table
 from kg_indexing.iris import document_iri
 from live import serving
 
 CLIENTS, DOCUMENTS, SLOTS = 32, 3000, 10
 
 
-def fuzz(data: Path) -> None:
+def fuzz(data: Path, examples: int = 10) -> None:
     """Schemathesis, with the token, on every route of the OpenAPI file. Deletions come last."""
     sample = Path(kgserver.__file__).parent / "sample"
     with scratch() as folder:
@@ -33,7 +31,7 @@ def fuzz(data: Path) -> None:
         with serving(folder / "sample") as (_, client):
             command = [peer("schemathesis"), "run", f"{client.base_url}/openapi.json", "--seed=1"]
             command += ["--checks=not_a_server_error", "--phases=examples,coverage,fuzzing"]
-            command += [f"--max-examples={os.environ.get('EXAMPLES', 100)}", "--request-timeout=120"]
+            command += [f"--max-examples={examples}", "--request-timeout=120"]
             command += [
                 "--suppress-health-check=all",
                 "-H",
@@ -48,9 +46,8 @@ def fuzz(data: Path) -> None:
             sys.exit("\n".join(line for line in log if not line.endswith(" ms")))
 
 
-def load(data: Path) -> None:
+def load(data: Path, seconds: int = 300) -> None:
     """Each client rewrites a few documents of its own, so the collection's size stays level."""
-    seconds = float(os.environ.get("LOAD_SECONDS", 300))
     documents = records(data / "pool/astro.jsonl.gz", 2 * DOCUMENTS)
     with scratch() as folder:
         with kgserver.Collection(folder / "astro", embedding_model="none") as collection:
@@ -62,20 +59,12 @@ def load(data: Path) -> None:
             clients = [pool.submit(_client, client, number, documents, end) for number in range(CLIENTS)]
             memory = []
             while wait(clients, 0.5).not_done:
-                memory.append(_megabytes(psutil.Process(pid)))
+                memory.append(megabytes(psutil.Process(pid)))
     counts = sum((each.result() for each in clients), Counter())
     names = sorted({name for name, _ in counts})
     table(["request", "right", "errors"], [(name, counts[name, True], counts[name, False]) for name in names])
     fifths = [memory[len(memory) * part // 5 : len(memory) * (part + 1) // 5] for part in range(5)]
     table(["fifth of the run", "peak MB, with workers"], enumerate((round(max(f)) for f in fifths), 1))
-
-
-def _megabytes(server: psutil.Process) -> float:
-    total = 0
-    for process in [server, *server.children(recursive=True)]:
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total / 2**20
 
 
 def _client(like: httpx.Client, number: int, documents: list[dict[str, Any]], end: float) -> Counter[Any]:
