@@ -8,6 +8,7 @@ from kg_indexing.documents import Annotation, Document
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.index.entries import Entry, EntryWriter
 from kg_indexing.records import Record
+from kg_indexing.text import Cleaned, clean
 from kg_indexing.triples import annotation_triples, record_triples
 from kg_ontologies.arrays import Rows
 from kg_ontologies.perimeter import implied
@@ -43,8 +44,11 @@ class Analyser:
         return Extractor(self.lexicons, self.language, self.pipeline)
 
     def annotate(self, records: Sequence[Record]) -> list[dict[str, Annotation]]:
+        return self._annotate(records, _cleaned(records))
+
+    def _annotate(self, records: Sequence[Record], texts: list[list[Cleaned]]) -> list[dict[str, Annotation]]:
         annotations: list[dict[str, Annotation]] = [{} for _ in records]
-        found = self.extractor.extract(records) if self.lexicons else []
+        found = self.extractor.find(texts) if self.lexicons else []
         for place, lexicon in enumerate(self.lexicons):
             mentions = [sorted(each[place]) for each in found]
             links, _ = implied(lexicon.ontology, Rows.of([m.concept for m in each] for each in mentions))
@@ -55,26 +59,33 @@ class Analyser:
         return annotations
 
     def prepare(self, numbered: Sequence[tuple[int, Record]]) -> list[Prepared]:
-        annotated = self.annotate([record for _, record in numbered])
+        records = [record for _, record in numbered]
+        cleaned = _cleaned(records)
+        annotated = self._annotate(records, cleaned)
         return [
             Prepared(
                 annotations,
                 record_triples(number, record),
                 b"".join(annotation_triples(record, annotations[n], o) for n, o in self.ontologies.items()),
-                self.entries.entry(Document(number, record, annotations)),
+                self.entries.entry(Document(number, record, annotations), [each.text for each in texts]),
             )
-            for (number, record), annotations in zip(numbered, annotated, strict=True)
+            for (number, record), annotations, texts in zip(numbered, annotated, cleaned, strict=True)
         ]
+
+
+def _cleaned(records: Sequence[Record]) -> list[list[Cleaned]]:
+    return [[clean(text) for text in record.texts] for record in records]
 
 
 def given_subjects(record: Record, lexicon: Lexicon) -> list[int]:
     """The record's subjects as the ontology has them today, and the keywords that name just one concept."""
-    ontology = lexicon.ontology
+    ontology, headings = lexicon.ontology, (record.model_extra or {}).get("headings")
+    if not (record.subjects or record.reviews or record.keywords or headings):
+        return []
 
     def current(iris: list[str]) -> set[int]:
         return {int(ontology.successors[ontology.positions[i]]) for i in iris if i in ontology.positions}
 
-    headings = (record.model_extra or {}).get("headings")
     terms = [*record.keywords, *(headings if isinstance(headings, list) else ())]
     meanings = (lexicon.meanings(str(term)) for term in terms)
     named = {int(concepts[0]) for concepts in meanings if len(concepts) == 1}

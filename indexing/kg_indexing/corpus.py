@@ -13,6 +13,7 @@ import pyoxigraph as ox
 
 from kg_indexing import releases
 from kg_indexing.analysis import Analyser
+from kg_indexing.commits import Commits
 from kg_indexing.derived import Derived
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.folder import FORMAT, Folder
@@ -116,7 +117,8 @@ class Corpus:
                 assert self._derived
                 yield self._derived
             except BaseException as error:
-                self._behind |= self.store.revision != self.snapshot.revision
+                assert self._derived
+                self._behind |= self._derived.unpublished or self.store.revision != self.snapshot.revision
                 if self._behind and isinstance(error, Exception) and not self.store.failed:
                     with suppress(OSError, ValueError):
                         self._catch_up(silent)
@@ -131,14 +133,13 @@ class Corpus:
         with self.writing() as derived:
             analyser = self.snapshot.analyser
             intake = Intake(self.store, list(analyser.ontologies.values()))
-            for batch, documents in prepared(analyser, intake.batches(records), self.scheduler):
-                old = {n: r.id or "" for n, r in batch if n < intake.first_new or n in intake.written}
-                numbers = [number for number, _ in batch]
-                insert = b"".join(each.record_triples + each.annotation_triples for each in documents)
-                self.store.commit(insert, self._quads(old.values()), numbers=numbers)
-                changes = ((each.annotations, each.entry) for each in documents)
-                derived.apply(dict(zip(numbers, changes, strict=True)), list(old))
-                intake.committed(batch)
+            with Commits(self.store, self._quads, intake.committed) as commits:
+                for batch, documents in prepared(analyser, intake.batches(records), self.scheduler):
+                    replaced = commits.put(batch, documents)
+                    derived.apply({d.entry["number"]: (d.annotations, d.entry) for d in documents}, replaced)
+                commits.start()
+                derived.settle()
+                commits.finish()
             derived.publish()
             return intake.summary
 

@@ -42,7 +42,7 @@ class Derived:
     ) -> None:
         self.folder, self._store, self._analyser, self._remote = folder, store, analyser, remote
         self._unsettled: list[int] = []
-        self._unsaved = 0
+        self._unsaved, self.unpublished = 0, False
         behind = self._load() if (folder / "arrays.npz").exists() else None
         if behind is None:
             self._start_afresh()
@@ -111,7 +111,8 @@ class Derived:
         return document and (document.annotations, self._analyser.entries.entry(document))
 
     def apply(self, changes: Mapping[int, Change], indexed: Sequence[int]) -> None:
-        """Follow a commit of the store. `indexed` are the documents that the index may already hold."""
+        """Follow a write, unseen until `publish`. `indexed` are those that the index may already hold."""
+        self.unpublished = True
         self._index.write(indexed, [change[1] for change in changes.values() if change])
         numbers = np.array(list(changes), np.int32)
         self._digests = grown(self._digests, int(numbers.max()) + 1)
@@ -123,27 +124,32 @@ class Derived:
             self._themes[name] = theme.put(numbers, annotations, int(np.count_nonzero(self._digests)))
         self._unsettled += changes
 
-    def publish(self) -> None:
-        """Let readers see what was applied."""
-        revision = self._store.revision
-        self._index.commit(revision)
+    def settle(self) -> None:
+        """Work out the weights of what was applied. It need not be in the store yet."""
         self._changed += len(self._unsettled)
         self._unsaved += len(self._unsettled)
         if self._renewed < 0 or self._changed > RENEW_SHARE * np.count_nonzero(self._digests):
             live = np.flatnonzero(self._digests).astype(np.int32)
             self._themes = {name: theme.renewed(live) for name, theme in self._themes.items()}
             shutil.rmtree(self.folder / "models", ignore_errors=True)
-            self._renewed, self._changed = revision, 0
-            self._models = Models(self.folder / "models" / str(revision))
+            self._renewed, self._changed = self._renewed + 1, 0
+            self._models = Models(self.folder / "models" / str(self._renewed))
         elif self._unsettled:
             numbers = np.unique(np.array(self._unsettled, np.int32))
             self._themes = {name: theme.settled(numbers) for name, theme in self._themes.items()}
         self._unsettled = []
+
+    def publish(self) -> None:
+        """Let readers see what was applied, once the store has it."""
+        revision = self._store.revision
+        self.settle()
+        self._index.commit(revision)
         searcher = self._index.searcher()
         themes = dict(self._themes)
         self.snapshot = Snapshot(
             revision, self._digests, self._stamps, searcher, themes, self._analyser, self._models
         )
+        self.unpublished = False
         if self._saved < 0 or max(self._unsaved, revision - self._saved) >= SAVE_EVERY:
             self.save()
 

@@ -41,8 +41,6 @@ class Intake:
 
     def __init__(self, store: Store, ontologies: Sequence[Ontology]) -> None:
         self.summary = Summary()
-        self.first_new = store.next_number
-        self.written: set[int] = set()
         self._store, self._ontologies = store, ontologies
         self._next = store.next_number
         self._met: set[int] = set()
@@ -76,8 +74,7 @@ class Intake:
         self.summary.unknown_subjects = sorted(s for s in self._subjects if not any(s in k for k in known))
 
     def committed(self, batch: Batch) -> None:
-        for number, record in batch:
-            self.written.add(number)
+        for _, record in batch:
             if self._pending.get(record.id or "", (0, None))[1] is record:
                 del self._pending[record.id or ""]
         self._pending_keys, self._unkeyed = {}, [record for _, record in self._pending.values()]

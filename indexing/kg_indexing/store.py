@@ -22,7 +22,8 @@ GROWTH = 4
 
 
 def literal(text: str) -> str:
-    return str(ox.Literal(text))
+    """JSON's escapes are all Turtle's too."""
+    return json.encoder.encode_basestring(text)
 
 
 def block(graph: str | None, triples: str | bytes) -> bytes:

@@ -42,7 +42,7 @@ def clean(text: str) -> Cleaned:
     >>> cleaned.text, cleaned.original(8, 13)
     ('We time γ-ray bursts.', (17, 29))
     """
-    found = [*boilerplate(text), *markup(text)]
+    found = [*boilerplate(text), *markup(text)] if text else []
     if not found:
         return Cleaned(text)
     found.sort(key=lambda edit: (edit[0], -edit[1]))

@@ -19,11 +19,9 @@ Run: TypeAlias = Callable[[Iterable[list[T]]], Iterator[list[R]]]
 """Starts some tasks at once, and gives their results in order."""
 
 BATCH = 2500
-"""Documents to a commit."""
+"""Documents that are handled together."""
 TASK = 250
 """Documents to a worker's task."""
-WORTH_WORKERS = 2000
-"""Fewer documents are analysed sooner than a worker starts."""
 WORTH_SENDING = 50
 """Fewer are done here sooner than a cluster answers."""
 MOST_WORKERS = 8
@@ -40,16 +38,14 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 def prepared(
     analyser: Analyser, batches: Iterator[Batch], scheduler: Scheduler | None = None
 ) -> Iterator[tuple[Batch, list[Prepared]]]:
-    for batch in batches:
-        if len(batch) < (WORTH_SENDING if scheduler else WORTH_WORKERS):
-            yield batch, analyser.prepare(batch)
-        elif scheduler:
-            yield from ahead(
-                partial(scheduler.map, Analyser.prepare, analyser), chain([batch], batches), TASK
-            )
-        else:
-            with _processes(analyser) as run:
-                yield from ahead(run, chain([batch], batches), TASK)
+    first = list(islice(batches, 2))
+    if scheduler and sum(map(len, first)) >= WORTH_SENDING:
+        yield from ahead(partial(scheduler.map, Analyser.prepare, analyser), chain(first, batches), TASK)
+    elif len(first) < 2:  # one batch is analysed sooner than a worker starts
+        yield from ((batch, analyser.prepare(batch)) for batch in first)
+    else:
+        with _processes(analyser) as run:
+            yield from ahead(run, chain(first, batches), TASK)
 
 
 def ahead(run: Run[T, R], batches: Iterable[list[T]], task: int) -> Iterator[tuple[list[T], list[R]]]:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kgserver
-from kg_indexing import intake, workers
+from kg_indexing import intake
 from kg_indexing.iris import ANNOTATIONS, CATALOG, DOCUMENTS
 from kg_ontologies.errors import InputError, NotFoundError
 from kg_ontologies.namespaces import KG, PREFIXES
@@ -167,7 +167,6 @@ def test_a_snapshot_outlasts_later_writes(collection):
 
 
 def test_workers_and_batches_store_what_one_process_does(sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS", 10)
     monkeypatch.setattr(intake, "BATCH", 25)
     records = list(SAMPLE_RECORDS.values())
     drafts = [{"id": record["id"], "title": "A draft on parsing", "authors": ["Gone"]} for record in records]
@@ -177,6 +176,34 @@ def test_workers_and_batches_store_what_one_process_does(sample, tmp_path, monke
         assert (summary.added, summary.updated, len(summary.repeated_ids)) == (60, 30, 30)
         assert len(quads(collection) ^ quads(sample)) == 0
         assert collection.verify().ok
+
+
+@pytest.fixture
+def tiny_batches(monkeypatch):
+    monkeypatch.setattr(intake, "BATCH", 5)
+
+
+def test_a_load_that_breaks_off_shows_just_what_the_store_has(collection, tiny_batches):
+    records = list(SAMPLE_RECORDS.values())
+
+    def breaking():
+        yield from records[:37]  # 20 are committed, 10 wait for the next commit
+        raise InputError("cut short")
+
+    with pytest.raises(InputError, match="cut short"):
+        collection.add(breaking())
+    assert [each.id for each in collection.documents().documents] == [each["id"] for each in records[:20]]
+    assert collection.verify().ok
+    assert collection.add(records).added == 40
+    assert collection.verify().ok
+
+
+def test_a_record_meets_its_twin_on_its_way_to_the_store(collection, tiny_batches):
+    papers = [{"title": f"Comet {n}", "doi": f"10.1000/{n}"} for n in range(30)]
+    summary = collection.add(papers + [paper | {"year": 2020} for paper in reversed(papers)])
+    assert (summary.added, summary.merged) == (30, 30)
+    assert [each.year for each in collection.documents().documents] == [2020] * 30
+    assert collection.verify().ok
 
 
 def test_a_collection_keeps_its_language(tmp_path):

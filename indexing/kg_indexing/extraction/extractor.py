@@ -28,11 +28,16 @@ class Extractor:
 
     def extract(self, records: Sequence[Record]) -> list[list[list[Mention]]]:
         """For each record and lexicon, the concepts in the order in which they are first named."""
-        if not self.lexicons:
-            return [[] for _ in records]
+        return self.find([[clean(text) for text in record.texts] for record in records])
+
+    def find(self, records: Sequence[Sequence[Cleaned]]) -> list[list[list[Mention]]]:
+        """As `extract`, from each record's cleaned `texts`."""
         found: list[list[list[Mention]]] = []
         for batch in range(0, len(records), BATCH):
-            texts = [_cleaned(record) for record in records[batch : batch + BATCH]]
+            texts = [
+                [(name, cleaned) for name, cleaned in zip(TEXT_FIELDS, each, strict=True) if cleaned.text]
+                for each in records[batch : batch + BATCH]
+            ]
             tokens = [[self._reader.read(c.text, name != "keywords") for name, c in named] for named in texts]
             found += map(self._mentions, texts, tokens)
         return found
@@ -66,7 +71,3 @@ class Extractor:
                 matches = [m for m in matches if m[0] < m[1] or tokens.starts[m[0]] not in tokens.not_nouns]
             found.append(matches)
         return with_acronyms(found, fields, defined, lexicon) if defined else found
-
-
-def _cleaned(record: Record) -> list[tuple[str, Cleaned]]:
-    return [(name, clean(text)) for name, text in zip(TEXT_FIELDS, record.texts, strict=True) if text]

@@ -35,6 +35,8 @@ class Tokens(NamedTuple):
         return self.text[self.starts[first] : self.end(last)]
 
     def positions(self, word: str) -> list[int]:
+        if word not in self.text:
+            return []
         found: list[int] = (self.hashes == get_string_id(word)).nonzero()[0].tolist()
         return found
 

@@ -51,9 +51,9 @@ class EntryWriter:
         self._ontologies = ontologies
         self._lineages: dict[str, str] = {}
 
-    def entry(self, document: Document) -> Entry:
+    def entry(self, document: Document, cleaned: list[str] | None = None) -> Entry:
         record = document.record
-        title, abstract, keywords = cleaned_texts(record)
+        title, abstract, keywords = cleaned or cleaned_texts(record)
         stated, under, implied = [], [], []
         for name, annotation in document.annotations.items():
             counted = [concept for concept, spans in annotation.mentions for _ in spans]

@@ -4,6 +4,7 @@ import io
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -126,12 +127,16 @@ class ForwardLog:
         return self._size, self._checksum
 
     def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
-        texts = [self._split(entry["text"]) for entry in entries]
-        known = self._vocabulary.words
-        words = sorted(set().union(*texts).difference(known))
-        terms = ["".join(self._stem(word)) for word in words]
-        self._vocabulary.learn(words, terms)
-        rows = Rows.of([*([] for _ in stale), *(list(map(known.__getitem__, text)) for text in texts)])
+        known, words, terms = self._vocabulary.words, list[str](), list[str]()
+
+        def ids(text: list[str]) -> list[int]:
+            for word in filterfalse(known.__contains__, text):
+                words.append(word)
+                terms.append("".join(self._stem(word)))
+                self._vocabulary.learn(words[-1:], terms[-1:])
+            return list(map(known.__getitem__, text))
+
+        rows = Rows.of([*([] for _ in stale), *(ids(self._split(entry["text"])) for entry in entries)])
         titles = np.array([0] * len(stale) + [len(self._split(entry["title"])) for entry in entries], int)
         numbers = np.array([*stale, *(entry["number"] for entry in entries)], np.int32)
         batch = numbers, np.diff(rows.starts), _tokens(rows, titles)
