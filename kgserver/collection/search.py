@@ -1,6 +1,7 @@
 """Searching, and scoring the search on a user's judgements."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from kg_indexing.identity import keys
 from kg_indexing.iris import DOCUMENTS, document_id
@@ -9,6 +10,7 @@ from kg_indexing.records import Record
 from kg_ontologies.namespaces import KG
 from kg_search.ranking.candidates import Mode
 from kg_search.ranking.evaluation import Evaluation, Judgements, evaluate
+from kg_search.ranking.facets import Catalogue
 from kg_search.ranking.results import Results
 from kg_search.ranking.search import Sort, search
 from kgserver.collection.base import served
@@ -16,6 +18,10 @@ from kgserver.collection.vectors import Vectors
 
 
 class Search(Vectors):
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return Catalogue()
+
     @served
     def search(
         self,
@@ -38,6 +44,7 @@ class Search(Vectors):
         return search(
             self.snapshot,
             self._embeddings.space if mode == "hybrid" else None,
+            self._catalogue if facets else None,
             q,
             limit=limit,
             offset=offset,
@@ -45,7 +52,6 @@ class Search(Vectors):
             sort=sort,
             like=like,
             meanings=[meanings] if isinstance(meanings, str) else meanings,
-            facets=facets,
             explain=explain,
             with_doi=self._with_doi,
         )

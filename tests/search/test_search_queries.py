@@ -132,6 +132,28 @@ def test_a_doi_finds_its_document(collection):
     assert (ids(missing), missing.query.notes) == ([], ["No document has this DOI."])
 
 
-@pytest.mark.parametrize(("q", "note"), [("dino*", "no wildcards"), ('author:"Sample, A."', "surname alone")])
-def test_what_is_not_offered_is_noted(collection, q, note):
-    assert note in collection.search(q).query.notes[0]
+def test_a_wildcard_is_noted(collection):
+    assert "no wildcards" in collection.search("dino*").query.notes[0]
+
+
+def test_initials_match_the_names_that_they_stand_for(collection):
+    names = [
+        "Ada Sample",
+        "Sample, Ada B.",
+        "Sample AB",
+        "A. Sample",
+        "Bo Sample",
+        "Sample Adams",
+        "Al O'Néil",
+    ]
+    collection.add([{"id": name, "title": "Made up", "authors": [name, "Al Other"]} for name in names])
+    for asked, expected in {
+        "Sample, A.": names[:4],
+        "a. sample": names[:4],
+        "Sample AB": names[:4],
+        "Ada Sample": names[:2],
+        "Sample, B.": ["Bo Sample"],
+        "O'Neil, A.": ["Al O'Néil"],
+        "Sample, C.": [],
+    }.items():
+        assert ids(collection.search(f'author:"{asked}"')) == expected

@@ -14,8 +14,8 @@ from kg_indexing.index.forward import ForwardLog
 from kg_indexing.vectors.scan import FAR, differing_signs, least, packed
 from kg_ontologies.hierarchy import path_up
 from kg_search.ranking.concepts import IMPLIED, NARROWER, concept_scores, measure
-from kg_search.ranking.reading import Named
-from kg_search.ranking.words import K1, B, word_likeness, word_scores
+from kg_search.ranking.conditions import Named
+from kg_search.ranking.words import K1, B, Words, word_likeness
 
 words = st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8)
 writes = st.lists(st.tuples(st.integers(0, 4), st.none() | st.tuples(words, words)), min_size=1, max_size=10)
@@ -53,7 +53,7 @@ def test_word_signals_after_any_writes(tmp_path_factory, writes, query, compact)
     numbers = np.array(list(documents), np.int32)
     for forward in (live, ForwardLog(path, file.seal, str.split, str.split).forward):
         known = [term for term in query if term in forward.vocabulary.terms]
-        scores = word_scores(forward, query, numbers)
+        scores = Words(forward, query).scores(numbers)
         likeness = word_likeness(forward, numbers, numbers[:1], np.ones(1, np.float32))
         for row, (title, text) in enumerate(documents.values()):
             assert scores.by_term[row].sum() == pytest.approx(

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from kg_indexing.vectors.model import Model
@@ -14,6 +16,12 @@ from kg_ontologies.errors import UnavailableError
 
 MOST_TOKENS = 256
 MOST_CHARACTERS = 20 * MOST_TOKENS
+
+
+class Tokens(NamedTuple):
+    inputs: dict[str, NDArray[np.int64]]
+    shares: Floats
+    """Of each token in the mean."""
 
 
 class Encoder:
@@ -43,28 +51,30 @@ class Encoder:
     def encode(self, text: str) -> Floats:
         """One text at a time: in a quantised model, a vector would depend on the rest of its batch."""
         ids = self._ids(text)
-        return self._pooled(ids, [1.0] * len(ids), 1.0)
+        return self.pooled(self._framed(ids, [1.0] * len(ids), 1.0))
 
-    def encode_weighted(self, words: Sequence[str], weights: Sequence[float]) -> Floats:
+    def weighted(self, words: Sequence[str], weights: Sequence[float]) -> Tokens:
         """The words are read together, and each counts in the mean by its weight."""
         pieces = [self._ids(word) for word in words[:MOST_TOKENS]]
         spread = [weight for piece, weight in zip(pieces, weights, strict=False) for _ in piece]
-        return self._pooled([id for piece in pieces for id in piece], spread, 0.0)
+        return self._framed([id for piece in pieces for id in piece], spread, 0.0)
+
+    def pooled(self, tokens: Tokens) -> Floats:
+        if not len(tokens.shares):
+            return np.zeros(self.dimensions, np.float32)
+        vector = tokens.shares @ self._session.run(None, tokens.inputs)[0][0]
+        return np.asarray(vector / max(np.linalg.norm(vector), 1e-9), np.float32)
 
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer.encode(text[:MOST_CHARACTERS], add_special_tokens=False).ids
 
-    def _pooled(self, ids: list[int], weights: list[float], frame: float) -> Floats:
+    def _framed(self, ids: list[int], weights: list[float], frame: float) -> Tokens:
         """`frame` is the weight of the tokens that open and close a text."""
         room = MOST_TOKENS - len(self._opening) - len(self._closing)
         row = np.array([self._opening + ids[:room] + self._closing], np.int64)
-        if not row.size:
-            return np.zeros(self.dimensions, np.float32)
         given = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
         shares = [frame] * len(self._opening) + weights[:room] + [frame] * len(self._closing)
-        vector = np.array(shares, np.float32) @ tokens
-        return np.asarray(vector / max(np.linalg.norm(vector), 1e-9), np.float32)
+        return Tokens({name: given[name] for name in self._inputs}, np.array(shares, np.float32))
 
 
 def _received(*contents: bytes) -> Encoder:

@@ -1,20 +1,18 @@
 """Which documents match a query, and the signals of those that are worth scoring in full."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from kg_indexing.index.queries import Boolean, OneOf, Query, Terms
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
-from kg_ontologies.arrays import Floats, Ints
-from kg_search.ranking.fusion import Pool, Signals
+from kg_ontologies.arrays import Ints
+from kg_ontologies.errors import InputError
+from kg_search.ranking.fusion import Pool
 from kg_search.ranking.neighbours import neighbours
-from kg_search.ranking.reading import Reading
-from kg_search.ranking.signals import concept_signals, hybrid_signals
-from kg_search.ranking.words import K1
+from kg_search.ranking.reading import Reading, with_concepts
+from kg_search.ranking.signals import ConceptSignals, HybridSignals
 
 Mode: TypeAlias = Literal["hybrid", "concepts", "keywords"]
 
@@ -30,106 +28,93 @@ NOTHING = OneOf("number", [])
 
 
 class Candidates:
-    def __init__(self, snapshot: Snapshot, reading: Reading, mode: Mode, space: Space | None) -> None:
-        self._snapshot, self._reading, self._mode = snapshot, reading, mode
-        self._forward = snapshot.index.forward
-        self._space = space if mode == "hybrid" and reading.terms else None
-        named = reading.concepts if reading.terms else reading.required
-        self.concepts = [] if mode == "keywords" else list({each.term: each for each in named}.values())
-        """Those that rank."""
-        self._strangers: list[int] = []
-        """Those that match by their vector alone."""
-        self._total: int | None = None
+    """It sets the encoder to work. Whatever is done before asking for `pool` is done meanwhile."""
 
-    @cached_property
-    def _clauses(self) -> list[Query]:
-        counts = self._reading.counts
+    def __init__(self, snapshot: Snapshot, reading: Reading, mode: Mode, space: Space | None) -> None:
+        if mode not in get_args(Mode):
+            raise InputError(f"There is no mode {mode!r}. Choose one of: {', '.join(get_args(Mode))}.")
+        self.snapshot, self._mode, self._space = snapshot, mode, space
+        self.hybrid = mode == "hybrid" and bool(reading.terms)
+        self._near = neighbours(snapshot, space, reading) if space and self.hybrid else None
+        self.reading = reading = reading if mode == "keywords" else with_concepts(snapshot, reading)
+        named = reading.concepts if reading.terms else reading.required
+        self._concepts = [] if mode == "keywords" else list({each.term: each for each in named}.values())
+        self.scored = bool(reading.terms or self._concepts)
+        self.rescored = self.scored and mode != "keywords"
+        self._names = Terms("author", self._author_names() if self.hybrid and reading.like is None else {})
+        self._clauses = self._scoring_clauses()
+        self.strangers = np.zeros(0, np.int32)
+        """Those that match by their vector alone. `pool` finds them."""
+
+    @property
+    def matching(self) -> Query:
+        """All that match, scored as well as the index can."""
+        reading = self.reading
+        if not self.scored:
+            return Boolean(filter=reading.filters) if reading.conditions and reading.like is None else NOTHING
+        strangers = [OneOf("number", self.strangers.tolist())] if len(self.strangers) else []
+        return Boolean(should=[*self._clauses, *strangers], filter=reading.filters)
+
+    def pool(self) -> Pool:
+        snapshot, found, forward = self.snapshot, self._from_index(), self.snapshot.index.forward
+        signals = (
+            HybridSignals(snapshot, self.reading, self._concepts, self._names)
+            if self.hybrid
+            else ConceptSignals(snapshot, self._concepts)
+        )
+        if not (self._near and self._space):
+            numbers, none = np.array(sorted(found), np.int32), np.zeros(0, np.float32)
+            return Pool(numbers, signals.of(numbers), forward, np.zeros(len(found), bool), none, none)
+        vector, near = self._near.result()
+        cosines = dict(zip(near.numbers.tolist(), near.scores.tolist(), strict=True))
+        numbers = np.array(sorted(found.union(cosines)), np.int32)
+        values = signals.of(numbers)
+        if wordless := {*numbers[values["words"] == 0].tolist()} - found:
+            close = {number for number in wordless if cosines[number] >= NEAR}
+            self.strangers = self._unmatched(close)
+            kept = ~np.isin(numbers, [*wordless - close])
+            numbers, values = numbers[kept], {name: each[kept] for name, each in values.items()}
+        embedded = self._space.table.holds(snapshot.digests, numbers)
+        vectors = self._space.table.vectors(numbers[embedded])
+        return Pool(numbers, values, forward, embedded, vectors, vectors @ vector)
+
+    def _scoring_clauses(self) -> list[Query]:
+        counts, forward = self.reading.counts, self.snapshot.index.forward
         if self._mode == "keywords":
             return [Terms("text", counts)]
-        salience = {
-            n.term: float(self._snapshot.themes[n.ontology].lexicon.salience[n.concept])
-            for n in self.concepts
-        }
-        emphasis = NAMED if self._reading.conceptual else 1
+        themes, emphasis = self.snapshot.themes, NAMED if self.reading.conceptual else 1
+        salience = {n.term: float(themes[n.ontology].lexicon.salience[n.concept]) for n in self._concepts}
         clauses: list[Query] = [
             Terms(field, {term: emphasis * weight * each for term, each in salience.items()})
             for field, weight in (("under", UNDER), ("implied", IMPLIED))
         ]
-        if self._mode == "hybrid":
-            keyness = self._forward.keyness[self._forward.ids(counts)].tolist()
+        if self.hybrid:
+            keyness = forward.keyness[forward.ids(counts)].tolist()
             words = {term: counts[term] * each for term, each in zip(counts, keyness, strict=True)}
             clauses += [Terms("text", words), self._names]
         return clauses
 
-    @cached_property
-    def _names(self) -> Terms:
+    def _author_names(self) -> dict[str, float]:
         """The words that are more often an author's name than a word of a text."""
-        index, forward, names = self._snapshot.index, self._forward, dict[str, float]()
-        for word in self._reading.words if self._reading.like is None else ():
-            uses = forward.frequencies[forward.word_ids([word])[0]]
-            if len(word) > 2 and uses <= 2 + self._snapshot.size / 500:
-                names |= {
-                    n: AUTHOR for n in index.words(word, "author") if index.frequency("author", n) > uses
-                }
-        return Terms("author", names)
+        index, words = self.snapshot.index, self.reading.words
+        frequencies = index.forward.frequencies[index.forward.word_ids(words)].tolist()
+        return {
+            name: AUTHOR
+            for word, uses in zip(words, frequencies, strict=True)
+            if len(word) > 2 and uses <= 2 + self.snapshot.size / 500
+            for name in index.words(word, "author")
+            if index.frequency("author", name) > uses
+        }
 
-    @property
-    def matching(self) -> Query:
-        """All that match, scored as well as the index can. Ask for `pool` first, as vectors add some."""
-        reading = self._reading
-        if not reading.terms and not self.concepts:
-            return Boolean(filter=reading.filters) if reading.conditions and reading.like is None else NOTHING
-        strangers = [OneOf("number", self._strangers)] if self._strangers else []
-        return Boolean(should=[*self._clauses, *strangers], filter=reading.filters)
+    def _from_index(self) -> set[int]:
+        search = self.snapshot.index.search
+        found = {*search(self.matching, BY_TERMS if self._mode == "hybrid" else BY_CONCEPTS).numbers.tolist()}
+        if self._mode == "hybrid" and self.reading.conceptual:
+            unnamed = Boolean([self.matching], must_not=[Terms("text", self.reading.counts)])
+            found.update(search(unnamed, BY_TERMS // 2).numbers.tolist())
+        return found
 
-    @property
-    def total(self) -> int:
-        if self._total is None:
-            self._total = self._snapshot.index.count(self.matching)
-        return self._total
-
-    def pool(self) -> Pool:
-        if not self._space:
-            return self._unembedded(self._from_index())
-        with ThreadPoolExecutor(1) as beside:  # the encoder and the index both let go of the interpreter
-            by_vector = beside.submit(neighbours, self._snapshot, self._space, self._reading)
-            found = self._from_index()
-            self._total = self.total  # there is time for it now
-        if not (result := by_vector.result()):
-            return self._unembedded(found)
-        vector, near = result
-        numbers = np.union1d(found, near.numbers)
-        signals = self._signals(numbers)
-        if wordless := {*numbers[signals["words"] == 0].tolist()} - {*found.tolist()}:
-            if strangers := wordless.intersection(near.numbers[near.scores >= NEAR].tolist()):
-                self._strangers, self._total = [*strangers], None
-            kept = ~np.isin(numbers, [*wordless - strangers])
-            numbers, signals = numbers[kept], {name: values[kept] for name, values in signals.items()}
-        embedded = self._space.table.holds(self._snapshot.digests, numbers)
-        vectors = self._space.table.vectors(numbers[embedded])
-        return Pool(numbers, signals, self._forward, embedded, vectors, vectors @ vector)
-
-    def _unembedded(self, numbers: Ints) -> Pool:
-        none = np.zeros(0, np.float32)
-        return Pool(numbers, self._signals(numbers), self._forward, np.zeros(len(numbers), bool), none, none)
-
-    def _from_index(self) -> Ints:
-        search = self._snapshot.index.search
-        numbers = search(self.matching, BY_TERMS if self._mode == "hybrid" else BY_CONCEPTS).numbers
-        if self._mode == "hybrid" and self._reading.conceptual:
-            unnamed = Boolean([self.matching], must_not=[Terms("text", self._reading.counts)])
-            return np.union1d(numbers, search(unnamed, BY_TERMS // 2).numbers)
-        return np.sort(numbers)
-
-    def _signals(self, numbers: Ints) -> Signals:
-        if self._mode == "concepts" or not self._reading.terms:
-            return concept_signals(self._snapshot, self.concepts, numbers)
-        return hybrid_signals(self._snapshot, self._reading, self.concepts, numbers, self._authors(numbers))
-
-    def _authors(self, numbers: Ints) -> Floats:
-        scores = np.zeros(len(numbers), np.float32)
-        if self._names.weights:
-            among = Boolean(must=[self._names], filter=[OneOf("number", numbers.tolist())])
-            hits = self._snapshot.index.search(among, len(numbers))
-            scores[np.searchsorted(numbers, hits.numbers)] = hits.scores / (K1 + 1)
-        return scores
+    def _unmatched(self, numbers: set[int]) -> Ints:
+        """A document with none of the words may still have a concept or an author."""
+        query = Boolean(filter=[OneOf("number", [*numbers])], must_not=[self.matching])
+        return self.snapshot.index.search(query, len(numbers)).numbers

@@ -10,7 +10,7 @@ from kg_indexing.snapshot import Snapshot
 from kg_ontologies.arrays import Floats, Ints, Rows, kernel
 from kg_ontologies.measures import Measure, renumber
 from kg_ontologies.ontology import Ontology
-from kg_search.ranking.reading import Named
+from kg_search.ranking.conditions import Named
 
 NARROWER = 0.8
 """What a concept keeps of its weight with each step up to the query's."""

@@ -1,17 +1,15 @@
 """One order over all the documents that match, which no page size changes."""
 
-from collections.abc import Mapping
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Query
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
-from kg_ontologies.errors import InputError
 from kg_search.ranking.candidates import Candidates, Mode
 from kg_search.ranking.fusion import WEIGHTS
-from kg_search.ranking.reading import Reading, read
+from kg_search.ranking.reading import read
 
 CONCEPT_WEIGHTS = {"concepts": 0.4, "graph": 0.6}
 MOST_YEARS = 20_000
@@ -27,7 +25,7 @@ def rank(
     snapshot: Snapshot, q: str, limit: int = 10, mode: Mode = "hybrid", space: Space | None = None
 ) -> Hits:
     """The best documents' numbers and scores, and nothing else."""
-    page = Ranking(snapshot, read(snapshot, q, (), mode != "keywords"), mode, space).page(0, limit)
+    page = Ranking(Candidates(snapshot, read(snapshot, q), mode, space)).page(0, limit)
     numbers, scores = [each.number for each in page], [each.score for each in page]
     return Hits(np.array(numbers, np.int32), np.array(scores, np.float32))
 
@@ -35,33 +33,19 @@ def rank(
 class Ranking:
     """The pool of candidates comes first, by its fused scores. The rest follow in the index's order."""
 
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        reading: Reading,
-        mode: Mode,
-        space: Space | None,
-        weights: Mapping[str, float] = WEIGHTS,
-    ) -> None:
-        if mode not in get_args(Mode):
-            raise InputError(f"There is no mode {mode!r}. Choose one of: {', '.join(get_args(Mode))}.")
-        self._index = snapshot.index
-        self._candidates = candidates = Candidates(snapshot, reading, mode, space)
+    def __init__(self, candidates: Candidates) -> None:
+        self._index, self._scored = candidates.snapshot.index, candidates.scored
         self._numbers, self._parts = np.zeros(0, np.int32), np.zeros((0, 0), np.float32)
         self._names: list[str] = []
-        if mode != "keywords" and (reading.terms or candidates.concepts):
-            if mode == "concepts" or not reading.terms:
-                weights = CONCEPT_WEIGHTS
-            pool = candidates.pool()
+        if candidates.rescored:
+            pool, weights = candidates.pool(), WEIGHTS if candidates.hybrid else CONCEPT_WEIGHTS
             signals = pool.fed_back(weights)
-            parts = np.array([weights.get(name, 0) * values for name, values in signals.items()]).T
+            parts = np.array([*signals.values()]).T * np.array(
+                [weights[name] for name in signals], np.float32
+            )
             order = np.argsort(-parts.sum(axis=1), kind="stable")
             self._numbers, self._parts, self._names = pool.numbers[order], parts[order], list(signals)
         self.matching = candidates.matching
-
-    @property
-    def total(self) -> int:
-        return self._candidates.total
 
     def page(self, offset: int, limit: int) -> list[Ranked]:
         end = offset + limit
@@ -78,9 +62,8 @@ class Ranking:
         years: list[tuple[Query, int]] = [
             (Between("year", y, y), n) for y, n in sorted(counted, reverse=newest)
         ]
-        years.append(
-            (Boolean(must_not=[Between("year", None, None)]), self.total - sum(n for _, n in counted))
-        )
+        undated = Boolean(must_not=[Between("year", None, None)])
+        years.append((undated, offset + limit))
         page: list[Ranked] = []
         for year, count in years:
             if offset < count and len(page) < limit:
@@ -99,7 +82,7 @@ class Ranking:
 
     def _following(self, query: Query, end: int, start: int) -> list[Ranked]:
         """Those behind the pool. Their scores are scaled to stay under its last."""
-        if end <= start or (len(self._numbers) and self.total == len(self._numbers)):
+        if end <= start:
             return []
         if not len(self._numbers):
             numbers, scores = self._best(query, end)

@@ -1,23 +1,24 @@
 """A search from its text to its reply."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+from pydantic_core import from_json
 
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.vectors.space import Space
 from kg_ontologies.errors import InputError
 from kg_search.paging import check_page
-from kg_search.ranking.candidates import Mode
-from kg_search.ranking.example import read_example
-from kg_search.ranking.facets import count_facets
+from kg_search.ranking.candidates import Candidates, Mode
+from kg_search.ranking.conditions import Named
+from kg_search.ranking.facets import Catalogue
 from kg_search.ranking.matches import concept_matches
 from kg_search.ranking.ranker import Ranked, Ranking
-from kg_search.ranking.reading import Named, Reading, read, read_doi
+from kg_search.ranking.reading import Reading, read, read_doi, read_example
 from kg_search.ranking.results import Hit, Interpretation, Meaning, QueryConcept, Results
-from kg_search.ranking.snippets import snippet
+from kg_search.ranking.snippets import Snippets
 from kg_search.ranking.spelling import respelled
 
 Sort: TypeAlias = Literal["relevance", "newest", "oldest"]
@@ -27,6 +28,7 @@ _DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}(?:\
 def search(
     snapshot: Snapshot,
     space: Space | None,
+    catalogue: Catalogue | None,
     q: str,
     *,
     limit: int,
@@ -35,53 +37,60 @@ def search(
     sort: Sort,
     like: str | None,
     meanings: Sequence[str],
-    facets: bool,
     explain: bool,
     with_doi: Callable[[str], list[str]],
 ) -> Results:
-    """`with_doi` gives the ids of the documents that have a DOI."""
+    """Without a `catalogue` there are no facets. `with_doi` gives the ids of the documents that have a DOI."""
     check_page(limit, offset)
     if sort not in get_args(Sort):
         raise InputError(f"Results cannot be sorted by {sort!r}. Choose one of: {', '.join(get_args(Sort))}.")
     if doi := _DOI.fullmatch(q.strip()):
         reading = read_doi(doi[1], with_doi(doi[1]))
     else:
-        reading = Reading() if like and not q.strip() else read(snapshot, q, meanings, mode != "keywords")
+        reading = Reading() if like and not q.strip() else read(snapshot, q, meanings)
     if like:
         reading = read_example(snapshot, snapshot.number(like), reading)
-    if mode == "concepts" and reading.terms and not reading.concepts:
-        note = "The query names no concept of a loaded ontology. Mode hybrid searches words too."
-        reading = replace(reading, notes=[*reading.notes, note])
-    ranking = Ranking(snapshot, reading, mode, space)
+    candidates = Candidates(snapshot, reading, mode, space)
+    reading = candidates.reading
+    query = _interpretation(snapshot, reading, mode)
+    suggestion = respelled(snapshot, q, reading.words) if explain and not like else None
+    counts = catalogue.count(snapshot, candidates.matching) if catalogue else None
+    total = counts.total if counts else snapshot.index.count(candidates.matching)
+
+    ranking = Ranking(candidates)  # which waits for the vectors, and they may add some matches
+    total += len(candidates.strangers)
+    if counts:
+        counts.add(candidates.strangers)
+    limit = min(limit, max(total - offset, 0))
     if sort == "relevance":
         page = ranking.page(offset, limit)
     else:
         page = ranking.page_by_year(offset, limit, sort == "newest")
-    concepts = [_concept(snapshot, each) for each in (*reading.concepts, *reading.required)]
-    return Results(
-        ranking.total,
-        _hits(snapshot, reading, page, explain),
-        count_facets(snapshot, ranking.matching) if facets else {},
-        Interpretation(reading.words, concepts, [each.shown for each in reading.conditions], reading.notes),
-        respelled(snapshot, q, reading.words) if explain and not like else None,
-    )
+    hits = _hits(snapshot, reading, page, explain)
+    return Results(total, hits, counts.facets() if counts else {}, query, suggestion)
 
 
 def _hits(snapshot: Snapshot, reading: Reading, page: list[Ranked], explain: bool) -> list[Hit]:
-    stored, wanted = (
-        snapshot.index.stored([each.number for each in page]),
-        reading.concepts + reading.required,
-    )
-    hits = []
-    for number, score, signals in page:
-        record = json.loads(stored[number])  # validating it again would take longer than ranking it did
+    numbers = [each.number for each in page]
+    stored, snippets = snapshot.index.stored(numbers), Snippets(snapshot, reading) if explain else None
+    wanted = reading.concepts + reading.required if explain else []
+    matches, hits = concept_matches(snapshot, wanted, np.array(numbers, np.int32)), []
+    for (number, score, signals), concepts in zip(page, matches, strict=True):
+        record = from_json(stored[number])  # validating it again would take longer than ranking it did
         title, authors = record.get("title", ""), [author["name"] for author in record.get("authors", ())]
-        concepts = concept_matches(snapshot, wanted, number) if explain else []
         text = record.get("abstract", "").strip() or title
-        cut, marks = snippet(snapshot, reading.terms, text, concepts) if explain else ("", [])
+        cut, marks = snippets.of(text, concepts) if snippets else ("", [])
         year, venue = record.get("year"), record.get("venue")
         hits.append(Hit(record["id"], title, score, cut, marks, concepts, signals, authors, year, venue))
     return hits
+
+
+def _interpretation(snapshot: Snapshot, reading: Reading, mode: Mode) -> Interpretation:
+    concepts = [_concept(snapshot, each) for each in (*reading.concepts, *reading.required)]
+    notes = list(reading.notes)
+    if mode == "concepts" and reading.terms and not reading.concepts:
+        notes.append("The query names no concept of a loaded ontology. Mode hybrid searches words too.")
+    return Interpretation(reading.words, concepts, [each.shown for each in reading.conditions], notes)
 
 
 def _concept(snapshot: Snapshot, named: Named) -> QueryConcept:

@@ -1,67 +1,93 @@
 """The stretch of an abstract that best shows why it was found. It is plain text, with offsets to mark."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import accumulate
+from typing import TypeAlias
 
 from kg_indexing.records import Record
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.text import clean, sentences
-from kg_search.ranking.reading import WORD
+from kg_search.ranking.reading import WORD, Reading
 from kg_search.ranking.results import ConceptMatch
 
 LENGTH = 260
 LEAD = 80
 """The most characters before the first match."""
 SEARCHED = 10_000
+_WORDS = re.compile(f"({WORD.pattern})")
 
-Snippet = tuple[str, list[tuple[int, int]]]
-
-
-class _Mark(NamedTuple):
-    start: int
-    end: int
-    reason: str
+Snippet: TypeAlias = tuple[str, list[tuple[int, int]]]
+_Mark: TypeAlias = tuple[int, int, str]
+"""A start, an end, and the query's term or concept that is matched there."""
 
 
-def snippet(snapshot: Snapshot, terms: Sequence[str], text: str, concepts: Sequence[ConceptMatch]) -> Snippet:
-    forward, analyser = snapshot.index.forward, snapshot.analyser
-    wanted = {id: term for id, term in zip(forward.ids(terms).tolist(), terms, strict=True) if id >= 0}
-    text = " ".join(clean(text[:SEARCHED]).text.split())
-    words = list(WORD.finditer(text))
-    ids = forward.word_ids(word[0] for word in words).tolist()
-    marks = [_Mark(*word.span(), wanted[id]) for word, id in zip(words, ids, strict=True) if id in wanted]
-    if words and (asked := {match.iri: match.query.iri for match in concepts}):
-        (found,) = analyser.extractor.extract([Record(abstract=text)])
-        for lexicon, mentions in zip(analyser.lexicons, found, strict=True):
-            for concept, spans in mentions:
-                if reason := asked.get(lexicon.ontology.iris[concept]):
-                    marks += [_Mark(span.start, span.end, reason) for span in spans]
-    return _cut(text, sorted(marks))
+class Snippets:
+    def __init__(self, snapshot: Snapshot, reading: Reading) -> None:
+        self._analyser, index = snapshot.analyser, snapshot.index
+        self._forward = index.forward
+        ids = index.forward.ids(reading.terms).tolist()
+        self._terms = {id: term for id, term in zip(ids, reading.terms, strict=True) if id >= 0}
+        self._labels = {
+            snapshot.themes[each.ontology].ontology.iris[each.concept]: set(index.words(each.text))
+            for each in reading.concepts
+        }
+
+    def of(self, text: str, concepts: Sequence[ConceptMatch]) -> Snippet:
+        text = " ".join(clean(text[:SEARCHED]).text.split())
+        marks = self._words(text)
+        # Finding concepts again is slow, and needless for one that the query's own words have marked.
+        marked = {term for _, _, term in marks}
+        asked = {
+            match.iri: match.query.iri
+            for match in concepts
+            if match.relation != "implied" and not self._labels.get(match.iri, {""}) <= marked
+        }
+        return _cut(text, sorted(marks + self._concepts(text, asked)) if asked and text else marks)
+
+    def _words(self, text: str) -> list[_Mark]:
+        pieces, terms = _WORDS.split(text), self._terms
+        ends, ids = list(accumulate(map(len, pieces))), self._forward.word_ids(pieces[1::2]).tolist()
+        return [(ends[2 * at], ends[2 * at + 1], terms[id]) for at, id in enumerate(ids) if id in terms]
+
+    def _concepts(self, text: str, asked: dict[str, str]) -> list[_Mark]:
+        (found,) = self._analyser.extractor.extract([Record(abstract=text)])
+        return [
+            (span.start, span.end, reason)
+            for lexicon, mentions in zip(self._analyser.lexicons, found, strict=True)
+            for concept, spans in mentions
+            if (reason := asked.get(lexicon.ontology.iris[concept]))
+            for span in spans
+        ]
 
 
 def _cut(text: str, marks: list[_Mark]) -> Snippet:
     """The window with the most different reasons, from the start of a sentence if one is near."""
-    openings = [0, *(start for start, _ in sentences(text))]
-
-    def opening(mark: _Mark) -> int:
-        sentence = openings[bisect_left(openings, mark.start + 1) - 1]
-        if mark.start - sentence <= LEAD:
-            return sentence
-        return text.find(" ", mark.start - LEAD // 2, mark.start) + 1 or mark.start
+    firsts = [first for first, _, _ in marks]
 
     def inside(start: int, end: int) -> list[_Mark]:
-        return [m for m in marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))] if m.end <= end]
+        return [m for m in marks[bisect_left(firsts, start) : bisect_left(firsts, end)] if m[1] <= end]
 
-    starts = sorted({0, *map(opening, marks)}) if len(text) > LENGTH else [0]
-    start = max(starts, key=lambda at: len({mark.reason for mark in inside(at, at + LENGTH)}))
+    starts = _openings(text, firsts) if len(text) > LENGTH else [0]
+    start = max(starts, key=lambda at: len({reason for _, _, reason in inside(at, at + LENGTH)}))
     end = start + LENGTH
     end = len(text) if end >= len(text) else max(text.rfind(" ", end - LEAD, end + 1), 0) or end
     before, highlights = "… " * (start > 0), list[tuple[int, int]]()
-    for mark in inside(start, end):
-        first, last = mark.start - start + len(before), mark.end - start + len(before)
+    for first, last, _ in inside(start, end):
+        first, last = first - start + len(before), last - start + len(before)
         if highlights and first <= highlights[-1][1] + 1:
             first, earlier = highlights.pop()
             last = max(last, earlier)
         highlights.append((first, last))
     return before + text[start:end] + " …" * (end < len(text)), highlights
+
+
+def _openings(text: str, places: list[int]) -> list[int]:
+    starts, found = [0, *(start for start, _ in sentences(text))], {0}
+    for place in places:
+        sentence = starts[bisect_right(starts, place) - 1]
+        found.add(
+            sentence if place - sentence <= LEAD else text.find(" ", place - LEAD // 2, place) + 1 or place
+        )
+    return sorted(found)

@@ -1,5 +1,6 @@
 """What the words of a query are worth in each candidate, read from the forward index."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,9 +14,8 @@ K1, B = 1.2, 0.75
 
 
 class WordScores(NamedTuple):
-    terms: Ints
     by_term: Floats
-    """BM25 for each document and each of `terms`, weighted by the term's keyness."""
+    """BM25 for each document and each of the query's distinct terms, weighted by the term's keyness."""
     phrases: Floats
     """The same for the query's neighbouring terms, where they are neighbours in the document too."""
     title: Floats
@@ -24,30 +24,25 @@ class WordScores(NamedTuple):
     """From 0 to 1, and a half at the mean. Vectors and BM25 both overrate a very short text."""
 
 
-def word_scores(forward: Forward, terms: Sequence[str], numbers: Ints) -> WordScores:
-    sequence = forward.ids(terms)
-    sequence = sequence[sequence >= 0]
-    ids, places, repeats = np.unique(sequence, return_inverse=True, return_counts=True)
-    weights = forward.weights[ids] * repeats.astype(np.float32)
-    slots = np.zeros(len(forward.weights), np.int16)
-    slots[ids] = np.arange(1, len(ids) + 1)
-    pairs = np.zeros((len(ids) + 1, len(ids) + 1), np.int16)
-    pairs[places[:-1] + 1, places[1:] + 1] = np.arange(1, len(places))
-    bounds = forward.tokens.bounds[numbers]
-    counts, in_title, together, title_shares = _occurrences(
-        bounds, forward.tokens.entries, forward.weights, slots, pairs
-    )
-    lengths = ((bounds[:, 1] - bounds[:, 0]) / forward.mean_length).astype(np.float32)
-    damping = np.asarray(K1 * (1 - B + B * lengths[:, None]), np.float32)
-    lesser = np.minimum(forward.weights[sequence[:-1]], forward.weights[sequence[1:]])
-    shares = in_title @ weights / max(weights.sum(), 1e-9)
-    return WordScores(
-        ids,
-        counts / (counts + damping) * weights,
-        together / (together + damping) @ lesser,
-        shares + 4 * (shares * title_shares) ** 4,
-        lengths / (lengths + 1),
-    )
+class Words:
+    """A query's terms, ready to score documents."""
+
+    def __init__(self, forward: Forward, terms: Sequence[str]) -> None:
+        sequence = [id for id in forward.ids(terms).tolist() if id >= 0]
+        repeats = Counter(sequence)
+        self._forward, self.ids = forward, np.array([*repeats], np.int32)
+        self._worth = forward.weights[self.ids] * np.array([*repeats.values()], np.float32)
+        self._slots = np.zeros(len(forward.weights), np.int16)
+        self._slots[self.ids] = np.arange(1, len(repeats) + 1)
+        places, weights = self._slots[sequence], forward.weights[sequence]
+        self._pairs = np.zeros((len(repeats) + 1, len(repeats) + 1), np.int16)
+        self._pairs[places[:-1], places[1:]] = np.arange(1, len(places))
+        self._lesser = np.minimum(weights[:-1], weights[1:])
+
+    def scores(self, numbers: Ints) -> WordScores:
+        forward = self._forward
+        texts = forward.tokens.bounds[numbers], forward.tokens.entries, forward.weights, forward.mean_length
+        return WordScores(*_scores(*texts, self._slots, self._worth, self._pairs, self._lesser))
 
 
 def word_likeness(forward: Forward, numbers: Ints, examples: Ints, shares: Floats) -> Floats:
@@ -58,32 +53,46 @@ def word_likeness(forward: Forward, numbers: Ints, examples: Ints, shares: Float
 
 
 @kernel
-def _occurrences(
-    bounds: Offsets, tokens: NDArray[Any], weights: Floats, slots: NDArray[np.int16], pairs: NDArray[np.int16]
+def _scores(
+    bounds: Offsets,
+    tokens: NDArray[Any],
+    weights: Floats,
+    mean_length: float,
+    slots: NDArray[np.int16],
+    worth: Floats,
+    pairs: NDArray[np.int16],
+    lesser: Floats,
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """For each document: how often it has each query term, whether its title has it, how often it has each
-    pair with at most one token between (Metzler and Croft 2005), and the query's share of its title."""
-    counts = np.zeros((len(bounds), len(pairs) - 1), np.float32)
-    in_title = np.zeros_like(counts)
-    together = np.zeros((len(bounds), pairs.max()), np.float32)
-    title_shares = np.zeros(len(bounds), np.float32)
+    """BM25, `count / (count + K1 * (1 - B + B * length))`, of each term and of each pair with at most one
+    token between (Metzler and Croft 2005). `slots` and `pairs` give their places, counted from 1."""
+    by_term, rest = np.zeros((len(bounds), len(worth)), np.float32), np.zeros((3, len(bounds)), np.float32)
+    together, query = np.zeros(len(lesser), np.float32), 1e-9
+    for each in worth:
+        query += each
     for row in range(len(bounds)):
-        last, last_at, asked, whole = 0, 0, 0.0, 1e-9
+        last, last_at, share, asked, title = 0, 0, 0.0, 0.0, 1e-9
         for at in range(bounds[row, 0], bounds[row, 1]):
             token = tokens[at]
             slot = slots[token["term"]]
             if token["title"] and token["count"]:
-                whole += weights[token["term"]]
+                title += weights[token["term"]]
                 if slot:
                     asked += weights[token["term"]]
-                    in_title[row, slot - 1] = 1
+                    share += worth[slot - 1] / query
             if slot:
-                counts[row, slot - 1] += 1
+                by_term[row, slot - 1] += 1
                 if at - last_at <= 2 and pairs[last, slot]:
-                    together[row, pairs[last, slot] - 1] += 1
+                    together[pairs[last, slot] - 1] += 1
                 last, last_at = slot, at
-        title_shares[row] = asked / whole
-    return counts, in_title, together, title_shares
+        length = (bounds[row, 1] - bounds[row, 0]) / mean_length
+        damping = K1 * (1 - B + B * length)
+        for term in range(len(worth)):
+            by_term[row, term] *= worth[term] / (by_term[row, term] + damping)
+        for pair in range(len(lesser)):
+            rest[0, row] += lesser[pair] * together[pair] / (together[pair] + damping)
+            together[pair] = 0
+        rest[1, row], rest[2, row] = share + 4 * (share * asked / title) ** 4, length / (length + 1)
+    return by_term, rest[0], rest[1], rest[2]
 
 
 @kernel
