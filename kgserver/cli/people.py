@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kgserver.cli.sheets import Csv, print_csv
 from kgserver.cli.shell import Json, command, given_records, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ Limit = Annotated[int, typer.Option(help="How many to list.")]
 Ontology = Annotated[str | None, typer.Option(help="Use only this ontology's concepts.")]
 Concept = Annotated[str, typer.Argument(help="An IRI, a notation or a label.")]
 
+TIES = ["score", "documents", "name", "iri"]
+
 
 @command(app)
 def people(
@@ -30,16 +33,16 @@ def people(
     limit: Limit = 20,
     offset: int = 0,
     task: Task = "monitoring",
+    csv: Csv = False,
     json: Json = False,
 ) -> None:
     """List researchers, laboratories, countries or venues, or all who bear a name."""
     found = collection.instances(kind, name, limit, offset, task)
     if json:
         return print_json(found)
-    print_table(
-        ["documents", "iri", "names"], [(i.documents, i.iri, "; ".join(i.names)) for i in found.instances]
-    )
-    return say(f"{len(found.instances):,} of {found.total:,}.")
+    rows = [(each.documents, each.label, each.iri) for each in found.instances]
+    (print_csv if csv else print_table)(["documents", "name", "iri"], rows)
+    return say(f"{len(rows):,} of {found.total:,}.", err=csv)
 
 
 @command(app)
@@ -81,19 +84,30 @@ def experts(
     ontology: Ontology = None,
     limit: Limit = 20,
     task: Task = "monitoring",
+    csv: Csv = False,
     json: Json = False,
 ) -> None:
     """List who works on a concept, or on those beneath it."""
     found = collection.experts(concept, kind, ontology, limit, task)
-    return print_json(found) if json else _print_ties(found.instances)
+    return print_json(found) if json else (print_csv if csv else print_table)(TIES, _rows(found.instances))
 
 
 @command(app)
-def trend(collection: "Collection", concept: Concept, ontology: Ontology = None, json: Json = False) -> None:
+def trend(
+    collection: "Collection",
+    concept: Concept,
+    ontology: Ontology = None,
+    csv: Csv = False,
+    json: Json = False,
+) -> None:
     """Show a concept's course over the years."""
     found = collection.trend(concept, ontology)
     if json:
         return print_json(found)
+    if csv:
+        return print_csv(
+            ["year", "documents", "share"], [(y.year, y.documents, y.share) for y in found.years]
+        )
     most = max([1, *(year.documents for year in found.years)])
     rows = [(y.year, y.documents, y.share, "#" * round(40 * y.documents / most)) for y in found.years]
     print_table(["year", "documents", "share", found.concept.label], rows)
@@ -106,9 +120,12 @@ def reviewers(
     source: Annotated[str, typer.Argument(help="A text, a file of records, or - for standard input.")],
     author: Annotated[list[str] | None, typer.Option(help="One more author of it. May be repeated.")] = None,
     limit: Limit = 10,
+    csv: Csv = False,
     json: Json = False,
 ) -> None:
     """Propose reviewers, leaving out a submission's authors and their co-authors. Nothing is stored."""
+    from kg_search.check.results import Paper
+
     records = given_records(source)
     results = [
         collection.reviewers(record.model_dump() | {"authors": [*record.authors, *(author or [])]}, limit)
@@ -116,18 +133,25 @@ def reviewers(
     ]
     if json:
         return print_json(results[0] if len(results) == 1 else results)
-    for record, result in zip(records, results, strict=True):
-        say(record.title or record.abstract[:80])
-        _print_ties(result.reviewers)
-        if result.excluded:
-            say("Left out: " + "; ".join(f"{each.label} ({each.reason})" for each in result.excluded))
+    papers = [Paper.of(record, position) for position, record in enumerate(records, 1)]
+    if csv:
+        rows = [
+            (paper.name, paper.title, rank, *row)
+            for paper, result in zip(papers, results, strict=True)
+            for rank, row in enumerate(_rows(result.reviewers), 1)
+        ]
+        return print_csv(["submission", "title", "rank", *TIES], rows)
+    for paper, result in zip(papers, results, strict=True):
+        say(f"{paper.name}  {paper.title or paper.abstract[:80]}")
+        print_table(TIES, _rows(result.reviewers))
+        if left_out := dict.fromkeys(f"{each.label} ({each.reason})" for each in result.excluded):
+            say("Left out: " + "; ".join(left_out))
         say()
     return None
 
 
-def _print_ties(ties: Sequence["Tie"]) -> None:
-    rows = [(each.score, each.shared, each.label, each.iri) for each in ties]
-    print_table(["score", "documents", "name", "iri"], rows)
+def _rows(ties: Sequence["Tie"]) -> list[tuple[object, ...]]:
+    return [(each.score, each.shared, each.label, each.iri) for each in ties]
 
 
 @command(tasks, creates=True)

@@ -124,24 +124,24 @@ class People(Search, Upkeep):
     def remove_task(self, name: str) -> None:
         self._tasks.put(self._tasks.task(name).name, None)
 
-    def tasks_awaited(self, query: Query) -> list[str]:
+    def _tasks_awaited(self, query: Query) -> list[str]:
         """The tasks whose graphs are behind, and within this query's reach."""
         shelf = self._tasks
         return [task.name for task in shelf.behind() if reaches(query, task, task.name in shelf.stored)]
 
-    def write_tasks(self, names: Sequence[str]) -> None:
+    def _write_tasks(self, names: Sequence[str]) -> None:
         for name in names:
             self._tasks.write(name)
 
     def write_task_graph(self, graph: str | None) -> None:
         """Nothing, unless this is a graph of a task that is behind."""
-        self.write_tasks(self.tasks_awaited(Query("", default_graphs=(graph or "",))))
+        self._write_tasks(self._tasks_awaited(Query("", default_graphs=(graph or "",))))
 
     @served
     def _stage(self, kind: Export | Literal["backup"], name: uuid.UUID) -> None:
         """A copy of the store holds no instance of a document that is gone."""
         if kind != "jsonl":
-            self.write_tasks([task.name for task in self._tasks.behind() if task.name in self._tasks.stored])
+            self._write_tasks([task.name for task in self._tasks.behind() if task.name in self._tasks.stored])
         super()._stage(kind, name)
 
     @property

@@ -8,6 +8,7 @@ from array import array
 from itertools import accumulate
 
 from fastapi import Request
+from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive
 
@@ -61,6 +62,18 @@ async def read_body(request: Request, settings: Settings, may_upload: bool) -> b
     if (not kind or kind.endswith("json")) and nesting(body) > MAX_NESTING:
         raise InputError(f"The JSON nests more than {MAX_NESTING} levels deep. Flatten it.")
     return body
+
+
+async def files_of(request: Request) -> list[tuple[str | None, str, bytes]]:
+    """The name, media type and content of each file of a multipart form, or else of the body."""
+    kind = media_type(request.headers.get("content-type"))
+    if kind != "multipart/form-data":
+        return [(None, kind, await request.body())]
+    async with request.form() as form:
+        files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
+        if not files:
+            raise InputError("The form has no file. Attach one, or send the file as the body.")
+        return [(file.filename, media_type(file.content_type), await file.read()) for file in files]
 
 
 def nesting(json: bytes) -> int:

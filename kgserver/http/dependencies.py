@@ -3,11 +3,10 @@
 from typing import Annotated
 
 from fastapi import Depends, Request
-from starlette.datastructures import UploadFile
 
-from kg_ontologies.errors import InputError
 from kgserver.collection.documents import Upload
 from kgserver.collection.whole import Collection
+from kgserver.http.bodies import files_of
 
 
 async def _collection(request: Request) -> Collection:
@@ -21,13 +20,7 @@ async def _body(request: Request) -> bytes:
 
 async def _uploads(request: Request, name: str = "upload") -> list[Upload]:
     """Each file of a multipart form, or the body under this name."""
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        return [Upload(name, await request.body())]
-    async with request.form() as form:
-        files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
-        if not files:
-            raise InputError("The form has no file. Attach one, or send the file as the body.")
-        return [Upload(file.filename or name, await file.read()) for file in files]
+    return [Upload(own or name, content) for own, _, content in await files_of(request)]
 
 
 Served = Annotated[Collection, Depends(_collection)]

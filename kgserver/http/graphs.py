@@ -7,20 +7,17 @@ from typing import IO, Annotated
 from uuid import uuid4
 
 import pyoxigraph as ox
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
-from starlette.datastructures import UploadFile
 
-from kg_indexing.iris import GRAPH, ONTOLOGY
+from kg_indexing.iris import ONTOLOGY
 from kg_ontologies.errors import ForbiddenError, InputError, NotFoundError, StorageError
 from kg_ontologies.namespaces import PREFIXES
-from kg_ontologies.rdf import read_rdf
-from kg_ontologies.repairs import Repairs
 from kg_search.sparql.formats import GRAPH_FORMATS, NotAcceptableError, negotiate
-from kg_search.sparql.syntax import BASE, named_node
+from kg_search.sparql.syntax import named_node
 from kgserver.collection.whole import Collection
 from kgserver.http.access import writer
-from kgserver.http.bodies import media_type
+from kgserver.http.bodies import files_of
 from kgserver.http.dependencies import Served
 
 TABLE_SUFFIXES = {"text/csv": ".csv", "text/tab-separated-values": ".tsv"}
@@ -46,14 +43,7 @@ async def _target(
 
 async def _files(request: Request) -> list[tuple[str, bytes]]:
     """The media type and content of the body, or of each file of a form."""
-    kind = media_type(request.headers.get("content-type"))
-    if kind != "multipart/form-data":
-        return [(kind, await request.body())]
-    async with request.form() as form:
-        files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
-        if not files:
-            raise InputError("The form holds no file. Attach one, or send the RDF as the whole body.")
-        return [(media_type(file.content_type), await file.read()) for file in files]
+    return [(kind, content) for _, kind, content in await files_of(request)]
 
 
 Target = Annotated[str | None, Depends(_target)]
@@ -65,7 +55,8 @@ Files = Annotated[list[tuple[str, bytes]], Depends(_files)]
 def read_graph(request: Request, collection: Served, graph: Target) -> Response:
     """Any graph, whole."""
     collection.write_task_graph(graph)
-    _require(collection, graph)
+    if not collection.corpus.store.has_graph(graph):
+        raise NotFoundError(f"There is no graph <{graph}>. A GET of /sparql lists those that there are.")
     format = negotiate(request.headers.get("accept", ""), GRAPH_FORMATS)
     # Through a file: a graph may be larger than memory, and Oxigraph's iterators cannot change thread.
     file = TemporaryFile(dir=collection.corpus.scratch)  # noqa: SIM115
@@ -102,30 +93,12 @@ def drop_graph(collection: Served, graph: Target) -> None:
     """Remove a graph of your own, or the ontology whose graph this is."""
     if graph and graph.startswith(ONTOLOGY):
         return collection.remove_ontology(graph.removeprefix(ONTOLOGY))
-    if not (graph and graph.startswith(GRAPH)):
-        _require(collection, graph)
-    return collection.corpus.drop_graph(graph)
-
-
-def _require(collection: Collection, graph: str | None) -> None:
-    if not collection.corpus.store.has_graph(graph):
-        raise NotFoundError(f"There is no graph <{graph}>. A GET of /sparql lists those that there are.")
+    return collection.remove_graph(graph)
 
 
 def _write(collection: Collection, graph: str | None, files: Files, replace: bool) -> Response:
-    repairs = Repairs(graph or BASE)
-    triples = []
-    for kind, content in files:
-        if kind not in GRAPH_FORMATS:
-            raise HTTPException(415, f"Set Content-Type to one of: {', '.join(GRAPH_FORMATS)}.")
-        syntax = ox.RdfFormat.TURTLE if kind == "text/n3" else GRAPH_FORMATS[kind]
-        try:
-            triples += read_rdf(content, syntax, repairs)
-        except InputError as error:
-            raise InputError(f"The body cannot be read: {error}") from None
     existed = collection.corpus.store.has_graph(graph)
-    collection.corpus.write_graph(graph, triples, replace)
-    return JSONResponse({"triples": len(triples), "notes": repairs.notes()}, 200 if existed else 201)
+    return JSONResponse(vars(collection.write_graph(graph, files, replace)), 200 if existed else 201)
 
 
 def _dump(collection: Collection, graph: str | None, format: ox.RdfFormat, file: IO[bytes]) -> None:

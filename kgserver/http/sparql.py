@@ -12,26 +12,29 @@ from fastapi.routing import APIRoute
 
 from kg_ontologies.errors import InputError, TooLargeError
 from kg_search.sparql.description import describe
-from kg_search.sparql.formats import GRAPH_FORMATS, negotiate
+from kg_search.sparql.formats import GRAPH_FORMATS, MEDIA_TYPES, negotiate
 from kg_search.sparql.messages import Query
 from kg_search.sparql.pool import finish, step
-from kg_search.sparql.syntax import NO_UPDATES
+from kg_search.sparql.slips import NO_UPDATES
 from kgserver.collection.whole import Collection
 from kgserver.http.bodies import FORM, media_type
 
 QUERY, UPDATE = "application/sparql-query", "application/sparql-update"
 DATASET = ("default-graph-uri", "named-graph-uri")
+TABLES = ("csv", "tsv")
+"""What `format` may name, for a spreadsheet or `read_csv`, which send no Accept header of their own."""
 MAX_QUERY_MB = 4
 
 _TEXT = {"type": "string", "examples": ["SELECT * { ?document dcterms:title ?title } LIMIT 10"]}
 _IRIS = {"type": "array", "items": {"type": "string"}}
-_DATASET = [{"name": name, "in": "query", "schema": _IRIS} for name in DATASET]
-_GET = {"parameters": [{"name": "query", "in": "query", "schema": _TEXT}, *_DATASET]}
+_FORMAT = {"name": "format", "in": "query", "schema": {"type": "string", "enum": TABLES}}
+_OPTIONS = [*({"name": name, "in": "query", "schema": _IRIS} for name in DATASET), _FORMAT]
+_GET = {"parameters": [{"name": "query", "in": "query", "schema": _TEXT}, *_OPTIONS]}
 _FORMS = {
     QUERY: {"schema": {"type": "string", "format": "binary"}},
     FORM: {"schema": {"type": "object", "properties": {"query": _TEXT}}},
 }
-_POST = {"parameters": _DATASET, "requestBody": {"required": True, "content": _FORMS}}
+_POST = {"parameters": _OPTIONS, "requestBody": {"required": True, "content": _FORMS}}
 
 
 class _Direct(APIRoute):
@@ -55,6 +58,8 @@ async def sparql(request: Request) -> Response:
     accept, parameters = request.headers.get("accept", ""), await _parameters(request)
     if "update" in parameters:
         raise InputError(NO_UPDATES)
+    if (table := parameters.get("format", [""])[0]) in TABLES:
+        accept = f"{MEDIA_TYPES[table]}, {accept or '*/*'}"
     queries = parameters.get("query", [])
     if not queries and request.method != "POST":
         format = negotiate(accept, GRAPH_FORMATS)

@@ -129,6 +129,11 @@ def test_a_laboratory_is_a_unit_of_an_institution():
     assert a.key == b.key
 
 
+def test_the_and_before_a_last_address_is_no_laboratory():
+    found = read_affiliations(f"{PHYSICS}; and the.; and Department of Physics, Notional University, and")
+    assert [each.laboratory for each in found if each.laboratory] == [found[0].laboratory] * 2
+
+
 @given(st.text())
 def test_any_text_can_be_read(text):
     assert read_name(text).fits(read_name(text))

@@ -2,7 +2,7 @@ import pytest
 from rdflib import DCTERMS, SKOS, Literal, URIRef
 
 from kg_indexing.iris import DOCUMENT, ONTOLOGY
-from kg_ontologies.errors import InputError
+from kg_ontologies.errors import ForbiddenError, InputError, NotFoundError
 from support import SAMPLE
 
 PREFIX = "PREFIX tm: <urn:kgserver:sample:>\n"
@@ -39,6 +39,9 @@ def test_search_binds_what_the_search_finds_and_joins(sample):
         "FILTER(BOUND(?t)) ?d dcterms:title ?t ; kg:under tm:text-classification ; kg:number ?n",
         "?d kg:under tm:text-mining-task ; <urn:kgserver:vocab#under> tm:text-classification ;",
         "?d a kg:Document FILTER EXISTS { ?d kg:under tm:text-classification }",
+        "?d kg:under 'Text categorization'",
+        "?c skos:prefLabel 'text classification'@en . ?d kg:under ?c",
+        "FILTER(?n >= 0) VALUES ?c { tm:text-classification 1 } ?d kg:year [] ; kg:under ?c ; kg:number ?n",
         "?d a kg:Document FILTER(kg:isUnder(?d, tm:text-classification))",
     ],
 )
@@ -47,6 +50,20 @@ def test_under_agrees_with_the_property_path(sample, pattern):
     expected = sorted(column(sample, path))
     assert 1 < len(expected) < sample.snapshot.size
     assert sorted(column(sample, f"SELECT ?d {{ {pattern} }}")) == expected
+
+
+def test_under_takes_each_concept_that_is_bound_before_it(sample):
+    query = """SELECT DISTINCT ?c ?d {{
+        ?c skos:broader tm:text-mining-task FILTER NOT EXISTS {{ ?d kg:year 2018 }} ?d {} ?c
+    }} ORDER BY ?c ?d"""
+    expected = sample.sparql(PREFIX + query.format("(kg:mentions|dcterms:subject)/skos:broader*"))
+    assert len({row["c"] for row in expected}) > 5
+    assert sample.sparql(PREFIX + query.format("kg:under")) == expected
+
+
+def test_a_concept_s_pattern_reaches_no_service(sample):
+    with pytest.raises(ForbiddenError):
+        sample.sparql("ASK { SERVICE <urn:example:endpoint> { ?c ?p ?o } ?d kg:under ?c }")
 
 
 def test_each_number_leads_to_its_own_document(collection):
@@ -66,6 +83,7 @@ def test_patterns_in_strings_and_as_subjects_are_left_alone(sample):
     ("body", "message"),
     [
         ("\n?d kg:under ?c", "Line 3.*isUnder"),
+        ("VALUES ?x { 1 2 } ?c ?p ?o BIND(UUID() AS ?new) ?d kg:under ?new", "at most 1,000"),
         ("?d kg:search ?text", "constant"),
         ("?d kg:search ('x' 0)", "limit"),
         ("?x ?p [ a ?c ; kg:under tm:evaluation ]", "a variable and an IRI"),
@@ -77,6 +95,11 @@ def test_patterns_in_strings_and_as_subjects_are_left_alone(sample):
 def test_misuse_is_explained(sample, body, message):
     with pytest.raises(InputError, match=message):
         column(sample, f"SELECT * {{ {body} }}")
+
+
+def test_a_mistyped_label_is_refused(sample):
+    with pytest.raises(NotFoundError, match="nearest are: text classification"):
+        sample.sparql("ASK { ?d kg:under 'text clasification' }")
 
 
 def test_similarity_functions(sample):
@@ -109,5 +132,6 @@ def test_rdflib_view(sample):
     assert sample.graph().value(document, DCTERMS.identifier) == Literal("sample-01")
     ontology = sample.graph(ONTOLOGY + "text-mining")
     assert ontology.value(concept, SKOS.prefLabel) == Literal("text classification", "en")
+    assert len(sample.graph().query("SELECT ?d { ?d a kg:Document }")) == sample.snapshot.size
     assert (document, None, None) not in ontology
     assert len(ontology.query("CONSTRUCT WHERE { ?s skos:broader ?o }").graph) > 10

@@ -15,6 +15,8 @@ _INSTITUTIONS = (
 """The words that name an institution, the surer first."""
 _UNIT = re.compile(r"(?:\w*depart|dept|dipart|division|facult|school|section|unit\b|lab|service|abteilung)")
 _FILLERS = {"the", "of", "and", "for", "at", "de", "department", "departments", "dept"}
+_AND = re.compile(r"^and | and$")
+"""Joins the last address of a list to the others."""
 _NOBODY = re.compile(r"(?:independent|unaffiliated|freelance|retired|private practice|none|n a|unknown)\b")
 
 
@@ -50,8 +52,9 @@ def read_affiliations(text: str) -> tuple[Affiliation, ...]:
 def _affiliation(address: str) -> Affiliation:
     """The laboratory is the first unit that the address names, with its institution."""
     country = country_of(address)
-    parts = [" ".join(part.split()).strip(". ") for part in without_mail(address).split(",")]
+    parts = [_AND.sub("", " ".join(part.split()).strip(". ")) for part in without_mail(address).split(",")]
     folded = {part: " ".join(words(part)) for part in parts if any(map(str.isalpha, part))}
+    folded = {part: text for part, text in folded.items() if not _FILLERS.issuperset(text.split())}
     units = [part for part, text in folded.items() if _UNIT.match(text)]
     others = [part for part in folded if part not in units]
     named = (p for kind in _INSTITUTIONS for p in [*others, *units] if kind.search(folded[p]))

@@ -49,6 +49,15 @@ def without_mail(address: str) -> str:
     return _ADDRESS.sub("", address)
 
 
+def country_called(name: str) -> Country | None:
+    """By any of its own names, such as USA, and not by a state's."""
+    places, countries, _ = _gazetteer()
+    code = places.get(tuple(words(name)), "")
+    if code in _FEDERATIONS and " ".join(words(name)) not in _OTHER_NAMES.get(code, "").split(", "):
+        return None  # a state, or a name that the country is found by anyway
+    return countries.get(code)
+
+
 def is_place(text: str) -> bool:
     return tuple(words(text)) in _gazetteer()[0]
 

@@ -11,9 +11,10 @@ import pyoxigraph as ox
 from kg_indexing.iris import author_iri, document_iri
 from kg_indexing.records import MAX_TEXT, Record
 from kg_indexing.tasks.affiliations import read_affiliations
-from kg_indexing.tasks.mapping import Task, TaskClass, local_name
+from kg_indexing.tasks.mapping import Task, TaskClass
 from kg_indexing.tasks.names import read_orcid
 from kg_ontologies.namespaces import KG, RDF, XSD
+from kg_ontologies.statements import local_name
 
 INSTANCE = "urn:kgserver:task:"
 TYPE, NAME = f"<{RDF}type>", f"<{KG}name>"

@@ -1,17 +1,27 @@
 """Brings a ledger up to a snapshot: the documents that changed, and those that their names and ids touch."""
 
 import json
-from functools import cache, lru_cache, partial
+import logging
+from collections import defaultdict
+from contextlib import nullcontext
+from functools import lru_cache, partial
+from itertools import chain
 
 import numpy as np
 
 from kg_indexing.ragged import grown
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.tasks.affiliations import read_affiliations
 from kg_indexing.tasks.facts import NAME, facts
 from kg_indexing.tasks.ledger import AMONG, Ledger
 from kg_indexing.tasks.names import read_name, words
 from kg_indexing.tasks.researchers import Byline, Signature, identify
 from kg_indexing.workers import batched
+
+LONG_WAIT = 5000
+"""From so many documents on, the user is told what the wait is for."""
+
+log = logging.getLogger(__name__)
 
 
 def follow(ledger: Ledger, snapshot: Snapshot) -> None:
@@ -21,6 +31,8 @@ def follow(ledger: Ledger, snapshot: Snapshot) -> None:
     if not changed:
         return
     live = [number for number in changed if stamps[number]]
+    if len(live) >= LONG_WAIT:
+        log.warning(f"Working out who and what is behind {len(live):,} documents. This is done once.")
     with ledger.db:
         blocks, ids = _touched(ledger, changed)
         for table in ("documents", "signatures", "pointers"):
@@ -31,10 +43,15 @@ def follow(ledger: Ledger, snapshot: Snapshot) -> None:
         affected = sorted({*live, *pointing, *_identify(ledger, {*blocks, *more_blocks})})
         _note(ledger, changed + affected)
         ledger.rows(f"DELETE FROM facts WHERE number {AMONG}", changed + affected)
-        for batch in batched(affected, 1000):
-            _map(ledger, snapshot, batch)
+        with ledger.bulk() if 2 * len(affected) > snapshot.size else nullcontext():
+            for batch in batched(affected, 1000):
+                _map(ledger, snapshot, batch)
         _note(ledger, affected)
     ledger.stamps = stamps
+    if len(live) >= LONG_WAIT:  # what a server would otherwise hold for good
+        read_name.cache_clear()
+        read_affiliations.cache_clear()
+        ledger.rows("PRAGMA shrink_memory")
 
 
 def _touched(ledger: Ledger, numbers: list[int]) -> tuple[list[str], list[str]]:
@@ -62,12 +79,14 @@ def _identify(ledger: Ledger, blocks: set[str]) -> set[int]:
         return Byline(*json.loads(text))
 
     moved = []
-    for block in blocks:
+    for block in sorted(blocks):
         rows = ledger.rows("SELECT number, place, researcher FROM signatures WHERE block = ?", block)
         iris = identify(Signature(byline(number), place) for number, place, _ in rows)
-        moved += [(iri, n, at) for n, at, former in rows if (iri := iris[byline(n).id, at]) != former]
-    ledger.db.executemany("UPDATE signatures SET researcher = ? WHERE number = ? AND place = ?", moved)
-    return {number for _, number, _ in moved}
+        moved += [(n, at, iri) for n, at, former in rows if (iri := iris[byline(n).id, at]) != former]
+    ledger.db.executemany(
+        "UPDATE signatures SET researcher = ?3 WHERE number = ?1 AND place = ?2", sorted(moved)
+    )
+    return {number for number, _, _ in moved}
 
 
 def _map(ledger: Ledger, snapshot: Snapshot, numbers: list[int]) -> None:
@@ -75,18 +94,23 @@ def _map(ledger: Ledger, snapshot: Snapshot, numbers: list[int]) -> None:
         ledger.rows("INSERT OR IGNORE INTO pointers VALUES (?, ?)", number, id)
         return snapshot.find(id) is not None
 
-    intern = cache(ledger.intern)
-    rows, names = [], set()
-    for number, record in zip(numbers, snapshot.records(numbers), strict=True):
-        people = ledger.column("SELECT researcher FROM signatures WHERE number = ? ORDER BY place", number)
-        for s, p, o in facts(ledger.task, record, people, partial(exists, number)):
-            rows.append((number, intern(s), intern(p), intern(o)))
-            if p == NAME:
-                names.add(o)
+    people = defaultdict(list)
+    signed = f"SELECT number, researcher FROM signatures WHERE number {AMONG} ORDER BY number, place"
+    for number, researcher in ledger.rows(signed, numbers):
+        people[number].append(researcher)
+    said = {
+        number: facts(ledger.task, record, people[number], partial(exists, number))
+        for number, record in zip(numbers, snapshot.records(numbers), strict=True)
+    }
+    distinct = set(chain.from_iterable(said.values()))
+    ids = ledger.intern(set(chain.from_iterable(distinct)))
+    rows = ((number, ids[s], ids[p], ids[o]) for number, own in said.items() for s, p, o in own)
     ledger.db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?)", rows)
-    texts = {intern(name): json.loads(name) for name in names}
+    names = {ids[o]: o for _, p, o in distinct if p == NAME}
+    known = set(ledger.column(f"SELECT id FROM names WHERE id {AMONG}", list(names)))
+    texts = {id: json.loads(name) for id, name in names.items() if id not in known}
     spelt = ((id, " " + " ".join(words(text)), read_name(text).family) for id, text in texts.items())
-    ledger.db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", spelt)
+    ledger.db.executemany("INSERT INTO names VALUES (?, ?, ?)", spelt)
 
 
 def _note(ledger: Ledger, numbers: list[int]) -> None:

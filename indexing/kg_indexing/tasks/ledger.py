@@ -7,7 +7,8 @@ documents and the names that they touch.
 import json
 import sqlite3
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,9 @@ CREATE TABLE IF NOT EXISTS names (id INTEGER PRIMARY KEY, words TEXT, family TEX
 CREATE INDEX IF NOT EXISTS families ON names (family);
 CREATE TABLE IF NOT EXISTS facts (number INTEGER, s INTEGER, p INTEGER, o INTEGER,
     PRIMARY KEY (number, p, o, s)) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS by_subject ON facts (s, p, o);
-CREATE INDEX IF NOT EXISTS by_object ON facts (o, p, s);
 CREATE TABLE IF NOT EXISTS unwritten (s INTEGER, p INTEGER, o INTEGER, PRIMARY KEY (s, p, o)) WITHOUT ROWID;
 """
+_FACT_INDEXES = {"by_subject": "s, p, o", "by_object": "o, p, s"}
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a list as one parameter."""
 
@@ -48,6 +48,7 @@ class Ledger:
         self.db = sqlite3.connect(path, check_same_thread=False)
         try:
             self.db.executescript(_SCHEMA)
+            self._index()
             rows = np.array(self.rows("SELECT number, stamp FROM documents"), np.int64).reshape(-1, 2)
         except sqlite3.Error:
             self.db.close()
@@ -58,6 +59,18 @@ class Ledger:
 
     def close(self) -> None:
         self.db.close()
+
+    @contextmanager
+    def bulk(self) -> Iterator[None]:
+        """Inside a transaction, for more facts than there are: their indexes are sorted once, at the end."""
+        for name in _FACT_INDEXES:
+            self.rows(f"DROP INDEX {name}")
+        yield
+        self._index()
+
+    def _index(self) -> None:
+        for name, columns in _FACT_INDEXES.items():
+            self.rows(f"CREATE INDEX IF NOT EXISTS {name} ON facts ({columns})")
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         values = [json.dumps(each) if isinstance(each, list) else each for each in parameters]
@@ -102,5 +115,9 @@ class Ledger:
             first = "SELECT * FROM unwritten ORDER BY s, p, o LIMIT ?"
             self.rows(f"DELETE FROM unwritten WHERE (s, p, o) IN ({first})", count)
 
-    def intern(self, term: str) -> int:
-        return self.id(term) or self.column("INSERT INTO terms (text) VALUES (?) RETURNING id", term)[0]
+    def intern(self, terms: set[str]) -> dict[str, int]:
+        listed = json.dumps(sorted(terms))
+        self.rows("INSERT OR IGNORE INTO terms (text) SELECT value FROM json_each(?)", listed)
+        return dict(
+            self.rows("SELECT text, terms.id FROM json_each(?) CROSS JOIN terms ON text = value", listed)
+        )

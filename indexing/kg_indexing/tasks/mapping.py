@@ -11,6 +11,7 @@ import pyoxigraph as ox
 from kg_indexing.store import value
 from kg_ontologies.errors import InputError
 from kg_ontologies.namespaces import KG, OWL, RDFS, XSD
+from kg_ontologies.statements import local_name
 
 MONITORING = "monitoring"
 CLASS_READINGS = ("text", "document", "person", "laboratory", "country")
@@ -60,10 +61,6 @@ class Task:
 
 def shipped() -> list[ox.Quad]:
     return list(ox.parse((files("kg_ontologies") / "monitoring.ttl").read_bytes(), ox.RdfFormat.TURTLE))
-
-
-def local_name(iri: str) -> str:
-    return iri[max(map(iri.rfind, "#/:")) + 1 :]
 
 
 def read_task(name: str, triples: Iterable[ox.Quad]) -> Task:

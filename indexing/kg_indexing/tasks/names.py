@@ -45,7 +45,9 @@ class Name(NamedTuple):
 
 def agree(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
     """Part by part, as far as both go, the same word or its initial."""
-    return all(a == b or a == b[:1] or a[:1] == b for a, b in zip(ours, theirs, strict=False))
+    return ours == theirs or all(
+        a == b or a == b[:1] or a[:1] == b for a, b in zip(ours, theirs, strict=False)
+    )
 
 
 def words(text: str) -> list[str]:

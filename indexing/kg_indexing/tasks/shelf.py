@@ -22,7 +22,7 @@ from kg_ontologies.namespaces import KG
 INSTANCES = GRAPH + "task:"
 DEFINITION = GRAPH + "task-ontology:"
 FILLED_FROM = KG + "filledFrom"
-TRIPLES_A_COMMIT = 200_000
+TRIPLES_A_COMMIT = 50_000
 
 
 class Shelf:

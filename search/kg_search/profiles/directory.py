@@ -4,16 +4,20 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from math import inf
 
 from kg_indexing.index.queries import Phrase
 from kg_indexing.iris import DOCUMENT, document_id, document_iri
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.store import literal
+from kg_indexing.tasks.countries import country_called
 from kg_indexing.tasks.facts import NAME, TYPE
 from kg_indexing.tasks.ledger import AMONG, Ledger
-from kg_indexing.tasks.mapping import TaskClass, local_name
+from kg_indexing.tasks.mapping import TaskClass
 from kg_indexing.tasks.names import read_name, read_orcid, words
 from kg_indexing.tasks.researchers import RESEARCHER
 from kg_ontologies.errors import InputError, NotFoundError
+from kg_ontologies.statements import local_name
 from kg_search.profiles.results import Article, Instance, Instances, Tie
 
 ARTICLES_SHOWN = 3
@@ -85,9 +89,16 @@ class Directory:
         text = text.encode(errors="replace").decode()
         among, chosen = (f"AND s {AMONG}", [sorted(self._matching(kind, text))]) if text.strip() else ("", [])
         counted = f"SELECT s, count(*) AS n FROM facts WHERE o = ? AND p = ? {among} GROUP BY s"
-        query = f"SELECT s FROM ({counted}) JOIN terms ON id = s ORDER BY n DESC, text"
-        found = self.ledger.column(query, self.id(kind.iri), self.type, *chosen)
-        return Instances(len(found), [self.describe(each, kind) for each in found[offset : offset + limit]])
+        counts = dict(self.ledger.rows(counted, self.id(kind.iri), self.type, *chosen))
+        return Instances(
+            len(counts), [self.describe(each, kind) for each in self._best(counts, offset + limit)[offset:]]
+        )
+
+    def _best(self, scores: Mapping[int, float], limit: int) -> list[int]:
+        """Ties go by IRI."""
+        least = min(sorted(scores.values(), reverse=True)[:limit], default=inf)
+        iris = self.ledger.texts(each for each, score in scores.items() if score >= least)
+        return sorted(iris, key=lambda each: (-scores[each], iris[each]))[:limit]
 
     def _matching(self, kind: TaskClass, text: str) -> set[int]:
         """Each word starts a word of a name. People match in any spelling, documents by title."""
@@ -97,6 +108,8 @@ class Directory:
         found = self._named(self.ledger.column(query, max(starts, key=len), starts))
         if kind.reading == "person":
             found |= self.bearers([text]) | {self.id(RESEARCHER + read_orcid(text))}
+        if kind.reading == "country" and (country := country_called(text)):
+            found |= self._named([self.ledger.id(literal(country.name))])
         if kind.reading == "document" and (terms := self.snapshot.index.words(text)):
             hits = self.snapshot.index.search(Phrase("title", terms), self.snapshot.size)
             found |= {self.id(document_iri(each.id or "")) for each in self.snapshot.stream(hits.numbers)}
@@ -147,10 +160,8 @@ class Directory:
     ) -> list[Tie]:
         """The instances whose share of documents weighs most."""
         scores = {each: round(sum(map(weights.__getitem__, numbers)), 6) for each, numbers in shares.items()}
-        least = min(sorted(scores.values(), reverse=True)[:limit], default=0)
-        iris = self.ledger.texts(each for each, score in scores.items() if score >= least)
         ties = []
-        for each in sorted(iris, key=lambda each: (-scores[each], iris[each]))[:limit]:
+        for each in self._best(scores, limit):
             articles = self.articles(sorted(shares[each], key=lambda n: (-weights[n], n))[:ARTICLES_SHOWN])
             own = vars(self.describe(each, kind))
             ties.append(Tie(**own, score=scores[each], shared=len(shares[each]), articles=articles))
@@ -161,4 +172,6 @@ def _is_called(instance: Instance, kind: TaskClass, name: str) -> bool:
     """By the whole of a name, and not only by its start."""
     if kind.reading == "person":
         return any(map(read_name(name).fits, map(read_name, instance.names)))
+    if kind.reading == "country" and (country := country_called(name)):
+        return country.name in instance.names
     return words(name) in map(words, instance.names)

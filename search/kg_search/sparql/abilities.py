@@ -12,6 +12,7 @@ from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Ints
 from kg_ontologies.measures import Measure
+from kg_search.concepts import resolve
 from kg_search.profiles.results import Reviewers
 
 
@@ -33,6 +34,10 @@ class Abilities:
     def search(self, text: str, limit: int) -> list[tuple[int, float]]:
         numbers, scores = self._rank(text, limit)
         return list(zip(numbers.tolist(), scores.tolist(), strict=True))
+
+    def concept(self, label: str) -> str:
+        ontology, at = resolve(self._snapshot, label)
+        return ontology.iris[at]
 
     def under(self, concept: str) -> list[int]:
         terms = {concept_term(theme.ontology.name, at): 1.0 for theme, (at,) in self._holding(concept)}

@@ -31,11 +31,25 @@ GRAPH_FORMATS = {
     "application/xml": RdfFormat.RDF_XML,
 }
 
+MEDIA_TYPES = {
+    "json": "application/json",
+    "xml": "application/xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "turtle": "text/turtle",
+    "ntriples": "application/n-triples",
+}
+"""By the short names that a flag or an address gives."""
+
 _QUALITY = re.compile(r";\s*q=(\d*\.?\d+)")
 
 
 class NotAcceptableError(KgError):
     status = 406
+
+
+class UnsupportedError(KgError):
+    status = 415
 
 
 def negotiate(accept: str, offered: Mapping[str, Format]) -> Format:

@@ -1,11 +1,13 @@
 """The graph patterns that the server's indexes answer. Each becomes a VALUES block, which then joins.
 
 (?document ?score) kg:search ("text" 100)
-?document kg:under <concept>
+?document kg:under <concept>, or "label", or ?concept
 (?researcher ?score) kg:reviewers ("abstract" "author" "author")
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
@@ -13,15 +15,16 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
 from kg_indexing.iris import DOCUMENTS
 from kg_ontologies.errors import InputError
 from kg_ontologies.namespaces import KG
-from kg_search.sparql.syntax import Edit, Token, rewrite, tokenize
+from kg_search.sparql.syntax import Edit, Token, rewrite, shared_subject, terms, tokenize, written_before
 
 SEARCH, UNDER, REVIEWERS = KG + "search", KG + "under", KG + "reviewers"
-DEFAULT_HITS, MAX_HITS = 100, 1000
+DEFAULT_HITS, MAX_HITS, MAX_CONCEPTS = 100, 1000, 1000
 USAGE = {
     SEARCH: 'Write `?document kg:search "text"`, or `(?document ?score) kg:search ("text" LIMIT)` as a '
     f"statement of its own. The text is a constant, and the limit is from 1 to {MAX_HITS}.",
-    UNDER: "Write `?document kg:under <concept>`, with a variable and an IRI. "
-    "For anything else, use FILTER(kg:isUnder(?document, ?concept)).",
+    UNDER: 'Write `?document kg:under CONCEPT`, with a variable and an IRI, a "label" or another variable. '
+    f"What stands before it in the same braces has to bind that one, to at most {MAX_CONCEPTS:,} concepts, "
+    "with no FILTER. For anything else, use FILTER(kg:isUnder(?document, ?concept)).",
     REVIEWERS: 'Write `(?researcher ?score) kg:reviewers ("abstract" "author" "author")` as a statement '
     "of its own, with constant texts and any number of authors.",
 }
@@ -29,42 +32,84 @@ USAGE = {
 _NUMBER, _DOCUMENTS = NamedNode(KG + "number"), NamedNode(DOCUMENTS)
 _documents: dict[int, str] = {}
 
-Ask = Callable[..., Any]
-"""Calls a method of `Abilities`, by name, in the server's process."""
+
+@dataclass(frozen=True)
+class Patterns:
+    store: Store
+    ask: Callable[..., Any]
+    """Calls a method of `Abilities`, by name, in the server's process."""
+    select: Callable[[str], Any]
+    """Runs a query on all graphs."""
+
+    def expand(self, query: str) -> str:
+        if "search" not in query and "under" not in query and "reviewers" not in query:
+            return query
+        return rewrite(query, self._edits(query, tokenize(query)))
+
+    def _edits(self, query: str, tokens: list[Token]) -> Iterator[Edit]:
+        done = 0
+        for at in range(1, len(tokens) - 1):
+            before, predicate, after = tokens[at - 1 : at + 2]
+            if predicate.kind != "iri" or predicate.text not in USAGE or not _is_predicate(before, after):
+                continue
+            first, subjects = (
+                (at - 1, shared_subject(tokens, at)) if before.text == ";" else terms(tokens, at, -1)
+            )
+            last, objects = terms(tokens, at, 1)
+            following = [token.text for token in tokens[last + 1 : last + 3]]
+            continued = following[:1] == [";"]
+            if not _is_well_formed(predicate.text, subjects, objects, continued) or following[:1] == [","]:
+                raise _misuse(query, predicate)
+
+            names = [subject.text for subject in subjects]
+            rows: list[tuple[str, ...]]
+            if objects[0].kind == "variable":
+                names.append(objects[0].text)
+                concepts = self._concepts(query, tokens, first, objects[0])
+                rows = [(iri, str(c)) for c in concepts for iri in self._iris(self.ask("under", c.value))]
+            else:
+                rows = self._rows(predicate.text, objects)
+            values = " ".join(f"({' '.join(row[: len(names)])})" for row in rows)
+            text = f" VALUES ({' '.join(names)}) {{ {values} }} "
+            if continued and not (following[-1] in USAGE or following[-1] in (".", "}")):
+                text += f"{names[0]} "
+            start = max(done, tokens[first].start)
+            done = tokens[last + continued].end
+            yield Edit(start, done, text)
+
+    def _concepts(self, query: str, tokens: list[Token], statement: int, variable: Token) -> list[NamedNode]:
+        prologue, pattern = written_before(query, tokens, statement)
+        solutions = self.select(f"{prologue} SELECT DISTINCT {variable.text} {{ {pattern}\n}}")
+        found = [solution[0] for solution in islice(solutions, MAX_CONCEPTS + 1)]
+        if None in found or len(found) > MAX_CONCEPTS:
+            raise _misuse(query, variable._replace(text=UNDER))
+        return [each for each in found if isinstance(each, NamedNode)]
+
+    def _rows(self, predicate: str, objects: list[Token]) -> list[tuple[str, ...]]:
+        first, *others = (_unquote(each.text) if each.kind == "string" else each.text for each in objects)
+        if predicate == UNDER:
+            concept = self.ask("concept", first) if objects[0].kind == "string" else first
+            return [(iri,) for iri in self._iris(self.ask("under", concept))]
+        if predicate == REVIEWERS:
+            found = self.ask("reviewers", DEFAULT_HITS, first, *others)
+            return [(f"<{iri}>", str(Literal(score))) for iri, score in found]
+        hits = self.ask("search", first, int(others[0]) if others else DEFAULT_HITS)
+        return [(iri, str(Literal(score))) for number, score in hits for iri in self._iris([number])]
+
+    def _iris(self, numbers: list[int]) -> list[str]:
+        """A number never passes to another document, so a worker looks each one up once."""
+        for number in numbers:
+            if number not in _documents:
+                term = Literal(number)
+                for quad in self.store.quads_for_pattern(None, _NUMBER, term, _DOCUMENTS):
+                    if quad.object == term:  # as in `Store.subjects`
+                        _documents[number] = str(quad.subject)
+        return [_documents[number] for number in numbers if number in _documents]
 
 
-def expand(query: str, ask: Ask, store: Store) -> str:
-    if "search" not in query and "under" not in query and "reviewers" not in query:
-        return query
-    return rewrite(query, _edits(query, tokenize(query), ask, store))
-
-
-def _edits(query: str, tokens: list[Token], ask: Ask, store: Store) -> Iterator[Edit]:
-    done = 0
-    for at in range(1, len(tokens) - 1):
-        before, predicate, after = tokens[at - 1 : at + 2]
-        if predicate.kind != "iri" or predicate.text not in USAGE or not _is_predicate(before, after):
-            continue
-        first, subjects = (
-            (at - 1, _shared_subject(tokens, at)) if before.text == ";" else _terms(tokens, at, -1)
-        )
-        last, objects = _terms(tokens, at, 1)
-        following = [token.text for token in tokens[last + 1 : last + 3]]
-        continued = following[:1] == [";"]
-        if not _is_well_formed(predicate.text, subjects, objects, continued) or following[:1] == [","]:
-            line = query.count("\n", 0, predicate.start) + 1
-            raise InputError(f"Line {line}: {USAGE[predicate.text]}")
-
-        names = " ".join(subject.text for subject in subjects)
-        rows = " ".join(
-            f"({' '.join(row[: len(subjects)])})" for row in _rows(predicate.text, objects, ask, store)
-        )
-        text = f" VALUES ({names}) {{ {rows} }} "
-        if continued and not (following[-1] in USAGE or following[-1] in (".", "}")):
-            text += f"{names} "
-        start = max(done, tokens[first].start)
-        done = tokens[last + continued].end
-        yield Edit(start, done, text)
+def _misuse(query: str, predicate: Token) -> InputError:
+    line = query.count("\n", 0, predicate.start) + 1
+    return InputError(f"Line {line}: {USAGE[predicate.text]}")
 
 
 def _is_predicate(before: Token, after: Token) -> bool:
@@ -74,67 +119,17 @@ def _is_predicate(before: Token, after: Token) -> bool:
     )
 
 
-def _terms(tokens: list[Token], at: int, step: int) -> tuple[int, list[Token]]:
-    """The term or list of terms on one side of a predicate, and the position of its far end."""
-    near, far = ("(", ")")[::step]
-    end = at + step
-    if tokens[end].text != near:
-        return end, [tokens[end]]
-    while 0 < end < len(tokens) - 1 and tokens[end].text != far:
-        end += step
-    return end, tokens[at + 2 * step : end : step][::step]
-
-
-def _shared_subject(tokens: list[Token], at: int) -> list[Token]:
-    """The subject that a `;` refers to: the statement's first term outside any FILTER or BIND."""
-    subject, depth = [], 0
-    for position in range(at - 1, -1, -1):
-        token = tokens[position]
-        if token.kind == "mark":
-            depth += (token.text in ")]") - (token.text in "([")
-            if depth < 0:
-                return []
-            if depth == 0 and token.text in ".{}":
-                break
-        elif depth == 0 and token.kind != "word" and tokens[position - 1].text != "FILTER":
-            subject = [token]
-    return subject
-
-
 def _is_well_formed(predicate: str, subjects: list[Token], objects: list[Token], continued: bool) -> bool:
     left, right = [token.kind for token in subjects], [token.kind for token in objects]
     if predicate == UNDER:
-        return left == ["variable"] and right == ["iri"]
+        return left == ["variable"] and right in (["iri"], ["string"], ["variable"])
+    if not (left == ["variable"] or (left == ["variable", "variable"] and not continued)):
+        return False
     if predicate == REVIEWERS:
-        return left in (["variable"], ["variable"] * (1 if continued else 2)) and set(right) == {"string"}
-    return (left == ["variable"] or (left == ["variable", "variable"] and not continued)) and (
-        right == ["string"]
-        or (
-            right == ["string", "number"]
-            and objects[1].text.isdecimal()
-            and 0 < float(objects[1].text) <= MAX_HITS
-        )
-    )
-
-
-def _rows(predicate: str, objects: list[Token], ask: Ask, store: Store) -> list[tuple[str, ...]]:
-    if predicate == UNDER:
-        return [(iri,) for number in ask("under", objects[0].text) if (iri := _document(store, number))]
-    if predicate == REVIEWERS:
-        found = ask("reviewers", DEFAULT_HITS, *(_unquote(each.text) for each in objects))
-        return [(f"<{iri}>", str(Literal(score))) for iri, score in found]
-    limit = int(objects[1].text) if objects[1:] else DEFAULT_HITS
-    hits = ask("search", _unquote(objects[0].text), limit)
-    return [(iri, str(Literal(score))) for number, score in hits if (iri := _document(store, number))]
-
-
-def _document(store: Store, number: int) -> str | None:
-    """A number never passes to another document, so a worker looks each one up once."""
-    if number not in _documents:
-        for quad in store.quads_for_pattern(None, _NUMBER, Literal(number), _DOCUMENTS):
-            if quad.object == Literal(number):  # as in `Store.subjects`
-                _documents[number] = str(quad.subject)
-    return _documents.get(number)
+        return set(right) == {"string"}
+    if right == ["string", "number"]:
+        return objects[1].text.isdecimal() and 0 < float(objects[1].text) <= MAX_HITS
+    return right == ["string"]
 
 
 def _unquote(string: str) -> str:

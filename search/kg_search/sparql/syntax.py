@@ -22,13 +22,8 @@ _TOKEN = re.compile(
     | (?P<mark> \S )""",
     re.VERBOSE | re.DOTALL,
 )
-_UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH"}
 
 BASE = "urn:kgserver:query/"
-NO_UPDATES = (
-    "SPARQL Update is not offered. Write your own graphs with PUT, POST or DELETE on /store?graph=IRI, "
-    "and documents with POST /api/documents or `kgserver add`."
-)
 
 
 class Token(NamedTuple):
@@ -69,6 +64,54 @@ def tokenize(query: str) -> list[Token]:
     return tokens
 
 
+def terms(tokens: list[Token], at: int, step: int) -> tuple[int, list[Token]]:
+    """The term or list of terms on one side of a predicate, and the position of its far end."""
+    near, far = ("(", ")")[::step]
+    end = at + step
+    if tokens[end].text != near:
+        return end, [tokens[end]]
+    while 0 < end < len(tokens) - 1 and tokens[end].text != far:
+        end += step
+    return end, tokens[at + 2 * step : end : step][::step]
+
+
+def shared_subject(tokens: list[Token], at: int) -> list[Token]:
+    """The subject that a `;` refers to: the statement's first term outside any FILTER or BIND."""
+    subject, depth = [], 0
+    for position in range(at - 1, -1, -1):
+        token = tokens[position]
+        if token.kind == "mark":
+            depth += (token.text in ")]") - (token.text in "([")
+            if depth < 0:
+                return []
+            if depth == 0 and token.text in ".{}":
+                break
+        elif depth == 0 and token.kind != "word" and tokens[position - 1].text != "FILTER":
+            subject = [token]
+    return subject
+
+
+def written_before(query: str, tokens: list[Token], at: int) -> tuple[str, str]:
+    """The query's prologue, and what stands before a token in the same braces.
+
+    A FILTER there is left out, since it may test a variable that is bound later.
+    """
+    form = next((t for t in tokens if t.kind == "word" and t.text not in ("PREFIX", "BASE")), tokens[0])
+    groups: list[tuple[int, list[Edit]]] = [(tokens[at].start, [])]  # each open bracket's end and filters
+    filters: dict[int, int] = {}  # where the FILTER that is being read at each depth starts
+    for token in tokens[:at]:
+        if token[:2] == ("word", "FILTER"):
+            filters[len(groups)] = token.start
+        elif token.kind == "mark" and token.text in "{(":
+            groups.append((token.end, []))
+        elif token.kind == "mark" and token.text in "})" and len(groups) > 1:
+            groups.pop()
+            if len(groups) in filters:
+                groups[-1][1].append(Edit(filters.pop(len(groups)), token.end, " {} "))
+    start, edits = groups[-1]
+    return query[: form.start], rewrite(query[: tokens[at].start], edits)[start:]
+
+
 def rewrite(query: str, edits: Iterable[Edit]) -> str:
     """Makes edits given in order. Every line keeps its number."""
     parts, done = [], 0
@@ -98,30 +141,6 @@ def parse_without(keyword: str, query: str) -> None:
     )
     with suppress(RuntimeError):  # it parsed, and then missed our functions
         Store().query(misspelt, base_iri=BASE, prefixes=PREFIXES)
-
-
-def explain(error: SyntaxError, query: str, rewritten: str) -> InputError:
-    """Oxigraph's list of what it expected runs to hundreds of characters: keep the place and the causes."""
-    tokens = tokenize(query)
-    form = next((t.text for t in tokens if t.kind == "word" and t.text not in ("PREFIX", "BASE")), "")
-    if form in _UPDATES:
-        return InputError(NO_UPDATES)
-    place = re.match(r"error at (\d+):(\d+): (.*)", error.msg, re.DOTALL)
-    if not place:
-        return InputError(f"The query is not valid SPARQL: {error.msg}")
-    number, column = int(place[1]), int(place[2])
-    line = query.split("\n")[number - 1]
-    where = f"line {number}"
-    if line == rewritten.split("\n")[number - 1]:
-        where += f", column {column}"
-        line = line[max(0, column - 60) :]
-    causes = re.findall(r"(?:^expected (?:one of )?|, )([A-Z]\w*(?: [\w*]+){2,})", place[3])
-    if undeclared := [t.text.partition(":")[0] for t in tokens if t.kind == "prefixed"]:
-        causes = [f"Declare the prefix {undeclared[0]}: with PREFIX"]
-    causes = [cause for cause in causes if cause != "Prefix not found"]
-    return InputError(
-        ". ".join([f"The query is not valid SPARQL at {where}: {line[:100].strip()!r}", *causes])
-    )
 
 
 def named_node(iri: str) -> NamedNode:

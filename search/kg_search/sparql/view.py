@@ -24,7 +24,8 @@ class _Store(SPARQLStore):
 
     def _query(self, query: str, default_graph: str | None = None, **unused: Any) -> Result:
         accept = "application/sparql-results+json, application/rdf+xml"
-        answer = self._ask(query, accept, [str(default_graph)] if default_graph else [])
+        named = default_graph and default_graph != DATASET_DEFAULT_GRAPH_ID  # `Graph.query` names even that
+        answer = self._ask(query, accept, [str(default_graph)] if named else [])
         return Result.parse(io.BytesIO(answer.body), content_type=answer.media_type)
 
 

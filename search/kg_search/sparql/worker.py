@@ -18,8 +18,9 @@ from kg_ontologies.namespaces import KG, PREFIXES
 from kg_search.sparql.federation import confine
 from kg_search.sparql.formats import GRAPH_FORMATS, RESULT_FORMATS, negotiate
 from kg_search.sparql.messages import FUNCTIONS, Answer, Call, Job, Query, receive, send
-from kg_search.sparql.patterns import expand
-from kg_search.sparql.syntax import BASE, explain, named_node, parse_without
+from kg_search.sparql.patterns import Patterns
+from kg_search.sparql.slips import explain
+from kg_search.sparql.syntax import BASE, named_node, parse_without
 
 
 class Reply(io.BytesIO):
@@ -72,29 +73,29 @@ def _open(checkpoint: str, memory_mb: int) -> Store:
 
 
 def _answer(job: Job) -> Answer:
-    query, text = job.query, job.query.text
     store = _open(job.checkpoint, job.limits.memory_mb)
     reply = Reply(job.limits.result_mb)
     faults: list[KgError] = []
-    try:
-        text = expand(text, _ask, store)
+
+    def run(query: Query) -> Any:
+        text = Patterns(store, _ask, lambda part: run(Query(part))).expand(query.text)
         # This comes last, so that it checks the text that will run.
         text, offline = confine(text, job.limits.service_hosts)
-        results = store.query(
-            text,
-            base_iri=BASE,
-            prefixes=PREFIXES,
-            custom_functions={
-                NamedNode(KG + name): _function(method, faults)
-                for name, method in FUNCTIONS.items()
-                if name in text
-            },
-            **_dataset(query, offline),
+        functions: dict[NamedNode, Any] = {
+            NamedNode(KG + name): _function(method, faults)
+            for name, method in FUNCTIONS.items()
+            if name in text
+        }
+        return store.query(
+            text, base_iri=BASE, prefixes=PREFIXES, custom_functions=functions, **_dataset(query, offline)
         )
-        chosen = _format(query.accept, isinstance(results, QueryTriples))
+
+    try:
+        results = run(job.query)
+        chosen = _format(job.query.accept, isinstance(results, QueryTriples))
         results.serialize(reply, chosen)
     except SyntaxError as error:
-        raise explain(error, query.text, text) from None
+        raise explain(error, job.query.text) from None
     except (RuntimeError, OSError, ValueError) as error:
         raise InputError(f"The query failed: {error}") from None
     if faults:
