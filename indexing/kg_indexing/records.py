@@ -28,6 +28,10 @@ MAX_ID = 2_000
 MAX_ITEMS = 20_000  # authors, keywords or subjects; the longest published author list has about 15,000
 MAX_DEPTH = 32
 
+_NAME_PARTS = (
+    *("family", "family_name", "last", "last_name", "lastname", "surname"),
+    *("given", "given_name", "first", "first_name", "firstname"),
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -101,7 +105,7 @@ def _author(value: Any) -> Any:
         return value
     if "name" not in value:
         value = {key.lower(): item for key, item in value.items()}
-        if parts := [str(value[part]) for part in ("family", "given") if value.get(part)]:
+        if parts := [str(value[part]) for part in _NAME_PARTS if value.get(part)]:
             value.setdefault("name", ", ".join(parts))
     if isinstance(places := value.get("affiliation"), list) and all(isinstance(p, str) for p in places):
         value["affiliation"] = "; ".join(places) or None
@@ -187,6 +191,12 @@ class Record(BaseModel):
     def texts(self) -> tuple[str, str, str]:
         """The text of each of `TEXT_FIELDS`. Spans are offsets into these."""
         return self.title, self.abstract, "; ".join(self.keywords)
+
+    @property
+    def index_terms(self) -> list[str]:
+        """The keywords and the headings. One that names a concept gives it as a subject."""
+        headings = (self.model_extra or {}).get("headings")
+        return [*self.keywords, *map(str, headings if isinstance(headings, list) else ())]
 
     @property
     def given_subjects(self) -> list[str]:

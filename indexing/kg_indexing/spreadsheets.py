@@ -4,6 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+FOR_EXCEL = "\ufeff"
+"""Without this mark at its start, Excel does not read a file as UTF-8."""
+
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Text that would start a formula gets a leading apostrophe. Numbers stay numbers.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg_ontologies.errors import InputError
-from kgserver.cli.shell import Json, command, print_json, progress_bar, say
+from kgserver.cli.shell import ColumnMap, Json, command, opened, print_json, progress_bar, say
 
 if TYPE_CHECKING:
     from kg_indexing.intake import Summary
@@ -27,19 +27,18 @@ def add(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only show how the files would be read.")
     ] = False,
-    mapping: Annotated[
-        list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="A table's column for a field.")
-    ] = None,
+    mapping: ColumnMap = None,
     json: Json = False,
 ) -> None:
     """Add records. One with the id of a stored document replaces it."""
-    from kgserver import Collection
-    from kgserver.collection.documents import column_map
+    from kgserver.collection.documents import column_map, read
 
     columns = column_map(mapping or [])
     if dry_run:
         return _preview(paths, columns, json)
-    with progress_bar() as progress, Collection(progress=progress, **settings) as collection:
+    if missing := [path for path in paths if not path.exists()]:
+        next(read(missing))  # refused before a collection is started
+    with opened(settings, creates=True) as collection, progress_bar() as progress:
         summary = collection.add(paths, strict=strict, columns=columns, progress=progress)
     if json:
         print_json(summary)
@@ -52,14 +51,14 @@ def add(
 
 def _print_summary(summary: "Summary") -> None:
     say(
-        f"{summary.seen:,} records: {summary.added:,} added, {summary.updated:,} updated,"
-        f" {summary.merged:,} merged, {len(summary.skipped):,} skipped."
+        f"{summary.seen:,} record{'s' * (summary.seen != 1)}: {summary.added:,} added,"
+        f" {summary.updated:,} updated, {summary.merged:,} merged, {len(summary.skipped):,} skipped."
     )
     _print_skipped(summary.skipped)
     for warning in summary.warnings:
         say(warning)
     if summary.without_abstract:
-        say(f"{summary.without_abstract:,} have no abstract, so only their titles are searched and checked.")
+        say(f"{summary.without_abstract:,} with no abstract: only the title is searched and checked.")
     if ids := summary.repeated_ids:
         say(f"{len(ids):,} replaced an earlier record of this load that has the same id, such as {ids[0]!r}.")
     if subjects := summary.unknown_subjects:

@@ -32,18 +32,22 @@ def add(
     )
     if loaded.replaced:
         say(f"It replaces the earlier release: {len(loaded.added):,} added, {len(loaded.removed):,} removed.")
+    if loaded.indexed:
+        say(f"Documents that have subjects in it: {loaded.indexed:,}.")
     for note in loaded.notes:
         say(note)
     return None
 
 
-@command(app, "list", creates=True)
+@command(app, "list")
 def list_(collection: "Collection", json: Json = False) -> None:
     """List the loaded ontologies."""
     loaded = collection.ontologies()
     if json:
         return print_json(loaded)
-    return print_table(["name", "concepts", "graph"], [(o.name, o.concepts, o.graph) for o in loaded])
+    return print_table(
+        ["name", "concepts", "indexed", "graph"], [(o.name, o.concepts, o.indexed, o.graph) for o in loaded]
+    )
 
 
 @command(app)

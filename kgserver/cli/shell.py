@@ -18,9 +18,13 @@ from kgserver.settings import Settings, flag, variable
 
 if TYPE_CHECKING:
     from kg_indexing.records import Record
+    from kgserver import Collection
 
 Command = Callable[..., None]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+ColumnMap = Annotated[
+    list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="A table's column for a field.")
+]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PATH = re.compile(
@@ -35,7 +39,7 @@ def command(
     """Register a command, with a flag for each setting.
 
     A first parameter `collection` gets the open collection; any other name gets the settings as a dict.
-    Only a command that `creates` may name a folder that is not there.
+    Only a command that `creates` may name a folder that is missing, or that holds other things.
     """
 
     def register(function: Command) -> Command:
@@ -47,17 +51,7 @@ def command(
             settings = {each.name[1:]: arguments.pop(each.name) for each in flags}
             if first.name != "collection":
                 return function(settings, **arguments)
-            from kgserver import Collection
-
-            data = Settings.load(**settings).data.expanduser()
-            if not creates and not data.exists():
-                raise InputError(
-                    f"There is no collection in {data}. Name one with --data or KGSERVER_DATA, or start one"
-                    " with `kgserver add FILE`."
-                )
-            with progress_bar() as progress:
-                collection = Collection(progress=progress, **settings)
-            with collection:
+            with opened(settings, creates=creates) as collection:
                 return function(collection, **arguments)
 
         run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
@@ -66,6 +60,25 @@ def command(
         return function
 
     return register
+
+
+def opened(settings: dict[str, Any], *, creates: bool) -> "Collection":
+    from kg_indexing.folder import Folder
+    from kgserver import Collection
+
+    data = Settings.load(**settings).data
+    folder = Folder(data)
+    new = not (folder.manifest.exists() or folder.store.exists())
+    if new and not creates and not (folder.path.is_dir() and not any(folder.path.iterdir())):
+        raise InputError(
+            f"There is no collection in {data}. Name one with --data or KGSERVER_DATA, or start one"
+            " with `kgserver add FILE`."
+        )
+    with progress_bar() as progress:
+        collection = Collection(progress=progress, **settings)
+    if new and sys.stderr.isatty():  # in case the folder's name was mistyped
+        say(f"Started a new collection in {folder.path}.", err=True)
+    return collection
 
 
 def _flags(serving: bool) -> Iterator[inspect.Parameter]:

@@ -1,14 +1,26 @@
 """`suggest`, `review` and `evaluate suggest`."""
 
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from kg_ontologies.errors import InputError
-from kgserver.cli.shell import Json, command, given_records, print_json, print_table, progress_bar, say
+from kgserver.cli.shell import (
+    ColumnMap,
+    Json,
+    command,
+    given_records,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+)
 
 if TYPE_CHECKING:
-    from kg_search.suggestion.results import Suggestion
+    from kg_indexing.records import Record
+    from kg_search.suggestion.results import Suggestions
     from kgserver import Collection
 
 app = typer.Typer()
@@ -39,43 +51,71 @@ def suggest(
     neighbour: Annotated[
         list[str] | None, typer.Option(help="A document for USI to use; may be repeated.", metavar="ID")
     ] = None,
+    mapping: ColumnMap = None,
+    csv: Annotated[
+        bool, typer.Option("--csv", help="Print a sheet to fill in, for `review --sheet`.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Suggest subjects, with the evidence for each. Nothing is stored."""
+    from kgserver.collection.documents import column_map
+
     options: dict[str, Any] = {"limit": limit, "threshold": threshold, "concise": concise, "method": method}
     options |= {"within": within or [], "exclude": exclude or [], "neighbours": neighbour or []}
-    records = [] if source is None else given_records(source)
-    if len(records) > 1 and id is None:
-        from kg_indexing.workers import BATCH, batched
-
-        batches = batched(records, BATCH)
-        results = [each for batch in batches for each in collection.suggest_many(batch, ontology, **options)]
+    if csv and json:
+        raise typer.BadParameter("Choose one of --csv and --json.")
+    records = [] if source is None else given_records(source, column_map(mapping or []))
+    if records and id is None:
+        records, results = _for_records(collection, records, ontology, options)
     else:
         results = [collection.suggest(next(iter(records), None), ontology, id=id, **options)]
     if json:
         return print_json(results[0] if len(results) == 1 else results)
-    for row, result in enumerate(results):
-        if len(results) > 1:
-            say(records[row].title or records[row].id or f"Record {row + 1}")
-        rows = [(each.score, each.label, _evidence(each)) for each in result.results]
-        print_table(
-            ["chance" if result.calibrated else "score", f"subject in {result.ontology}", "evidence"], rows
-        )
-        say()
+    if csv:
+        from kg_search.suggestion.sheets import as_sheet
+
+        if not (records or id):
+            raise typer.BadParameter("--csv needs a text, a file or --id.")
+        sys.stdout.buffer.write(as_sheet(records or [collection.get(id or "")], results).encode())
+    else:
+        _print_suggestions(records, results)
     return None
 
 
-def _evidence(suggestion: "Suggestion") -> str:
-    parts = [f'"{text}"' for text in dict.fromkeys(span.text for span in suggestion.spans)]
-    if suggestion.neighbours:
-        parts.append("given to " + ", ".join(neighbour.id for neighbour in suggestion.neighbours))
-    return "; ".join(parts) or f'words of "{suggestion.wording}"'
+def _for_records(
+    collection: "Collection", records: list["Record"], ontology: str | None, options: dict[str, Any]
+) -> tuple[list["Record"], list["Suggestions"]]:
+    """One that is stored is not its own neighbour, and does not get what a reviewer rejected."""
+    from kg_indexing.workers import BATCH, batched
+
+    known, results = [], []
+    for batch in map(collection.identify, batched(records, BATCH)):
+        known += batch
+        results += collection.suggest_many(batch, ontology, **options)
+    return known, results
+
+
+def _print_suggestions(records: list["Record"], results: list["Suggestions"]) -> None:
+    from kg_search.suggestion.sheets import evidence
+
+    for row, result in enumerate(results):
+        if len(results) > 1:
+            record = records[row]
+            say((record.title or f"Record {row + 1}") + (f"  [{record.id}]" if record.id else ""))
+        if result.results:
+            header = ["chance" if result.calibrated else "score", f"subject in {result.ontology}", "evidence"]
+            print_table(header, [(each.score, each.label, evidence(each)) for each in result.results])
+        else:
+            say(f"No subject of {result.ontology} can be suggested.")
+        say()
 
 
 @command(app)
 def review(
     collection: "Collection",
-    id: Annotated[str, typer.Argument(help="The stored document.")],
+    id: Annotated[
+        str | None, typer.Argument(help="The stored document. Alone, its subjects are listed.")
+    ] = None,
     accept: Annotated[list[str] | None, _concepts("Give it this subject.")] = None,
     reject: Annotated[list[str] | None, _concepts("Take this away, and never suggest it for it.")] = None,
     replace: Annotated[
@@ -83,11 +123,19 @@ def review(
         typer.Option(help="A wrong subject. Alone, its nearest concepts are listed.", metavar="CONCEPT"),
     ] = None,
     instead: Annotated[str | None, typer.Option("--with", help="The right one.", metavar="CONCEPT")] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(help="What `suggest --csv` wrote, with yes or no as verdicts.", metavar="FILE"),
+    ] = None,
     by: Annotated[str | None, typer.Option(help="The reviewer's name.")] = None,
     ontology: Annotated[str | None, typer.Option(help="Where to look up labels.")] = None,
     json: Json = False,
 ) -> None:
     """Accept, reject or replace a document's subjects."""
+    if sheet and not (id or accept or reject or replace or instead):
+        return _review_sheet(collection, sheet, by, ontology, json)
+    if sheet or id is None:
+        raise typer.BadParameter("Give a document's id, or --sheet by itself.")
     if replace and not (instead or accept or reject):
         offered = collection.replacements(replace, ontology)
         if json:
@@ -97,9 +145,26 @@ def review(
     if bool(replace) != bool(instead):
         raise InputError("--replace and --with go together. Give both.")
     replacing = {replace: instead} if replace and instead else None
-    document = collection.review(id, accept, reject, replacing, by=by, ontology=ontology)
+    if accept or reject or replacing:
+        collection.review(id, accept, reject, replacing, by=by, ontology=ontology)
+    if json:
+        return print_json(collection.get(id))
+    return print_table([f"subject of {id}", "IRI"], [(c.label, c.iri) for c in collection.subjects(id)])
+
+
+def _review_sheet(
+    collection: "Collection", sheet: Path, by: str | None, ontology: str | None, json: bool
+) -> None:
+    from kg_search.suggestion.sheets import read_sheet
+
+    verdicts = read_sheet(sheet)
+    accepted = sum(verdict.accepted for verdict in verdicts)
+    documents = collection.review_many(verdicts, by=by, ontology=ontology)
+    counts = {"documents": documents, "accepted": accepted, "rejected": len(verdicts) - accepted}
     return (
-        print_json(document) if json else say("\n".join([f"The subjects of {id}:", *document.given_subjects]))
+        print_json(counts)
+        if json
+        else say(", ".join(f"{n}: {count:,}" for n, count in counts.items()).capitalize())
     )
 
 

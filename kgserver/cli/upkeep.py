@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@command(app, creates=True)
+@command(app)
 def status(collection: "Collection", json: Json = False) -> None:
     """Show what the collection holds."""
     state = collection.status()
@@ -25,7 +25,8 @@ def status(collection: "Collection", json: Json = False) -> None:
     if state.pending_embeddings:
         say(f"{state.pending_embeddings:,} wait for their vectors")
     for ontology in state.ontologies:
-        say(f"Ontology {ontology.name}: {ontology.concepts:,} concepts")
+        indexed = f"; documents with subjects in it: {ontology.indexed:,}"
+        say(f"Ontology {ontology.name}: {ontology.concepts:,} concepts{indexed}")
     return None
 
 
@@ -85,11 +86,18 @@ def export(
     collection: "Collection",
     file: Annotated[
         Path | None,
-        typer.Argument(help="NAME.jsonl or NAME.nq, with .gz or not. By default, standard output."),
+        typer.Argument(help="NAME.jsonl, .csv, .ris or .nq, with .gz or not. By default, standard output."),
     ] = None,
     format: Annotated[
-        Literal["jsonl", "nq"] | None, typer.Option(help="By default the file's suffix, else jsonl.")
+        Literal["jsonl", "csv", "ris", "nq"] | None,
+        typer.Option(help="By default the file's suffix, else jsonl."),
     ] = None,
+    json: Json = False,
 ) -> None:
-    """Write the records as JSON Lines, for `add`, or the whole store as N-Quads, for `restore`."""
-    collection.export(sys.stdout.buffer if file in (None, Path("-")) else file or "", format)
+    """Write the records as JSON Lines, with their subjects as CSV or RIS, or the whole store as N-Quads."""
+    if file is None or file == Path("-"):
+        if json and format not in (None, "jsonl"):
+            raise typer.BadParameter(f"The output is {format}, not JSON. Leave out --json, or name a file.")
+        return collection.export(sys.stdout.buffer, format)
+    collection.export(file, format)
+    return print_json({"export": file}) if json else say(f"Exported to {file}.")

@@ -12,6 +12,8 @@ from kg_indexing.progress import Progress, silent
 from kg_indexing.store import statements
 from kg_ontologies.errors import InputError, TooLargeError
 from kg_ontologies.ontology import Ontology
+from kg_search import release_notes
+from kg_search.suggestion.neighbours import indexed
 from kgserver.collection.base import Base, served
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
@@ -29,6 +31,8 @@ class OntologyInfo:
     is_a_edges: int
     transversal_edges: int
     graph: str
+    indexed: int
+    """The documents that people gave a subject of it. Suggestions are learnt from these."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +45,12 @@ class LoadedOntology(OntologyInfo):
     removed: list[str]
 
 
-def describe(ontology: Ontology) -> OntologyInfo:
+def describe(ontology: Ontology, indexed: int = 0) -> OntologyInfo:
     deprecated = int(ontology.deprecated.sum())
     edges = len(ontology.parents.values), len(ontology.related.values) // 2
     name = ontology.name
     return OntologyInfo(
-        name, len(ontology) - deprecated, deprecated, len(ontology.terms), *edges, ONTOLOGY + name
+        name, len(ontology) - deprecated, deprecated, len(ontology.terms), *edges, ONTOLOGY + name, indexed
     )
 
 
@@ -115,27 +119,26 @@ class Ontologies(Base):
         progress(f"Loading {name}", 1, 2)
         triples = statements(source.triples)
         source.triples.clear()  # as objects they take as much memory as the load that follows
-        earlier = self.snapshot.themes.get(name)
-        self.corpus.put_ontology(ontology, hashlib.sha256(content).hexdigest()[:16], triples, progress)
-        now = _current(ontology)
-        before = _current(earlier.ontology) if earlier else now
+        with self.corpus.writing():
+            before = self.snapshot
+            self.corpus.put_ontology(ontology, hashlib.sha256(content).hexdigest()[:16], triples, progress)
+            after = self.snapshot
+        now = release_notes.in_use(ontology)
+        earlier = release_notes.in_use(before.themes[name].ontology) if name in before.themes else now
         return LoadedOntology(
-            **vars(describe(ontology)),
-            notes=[*source.repairs, *ontology.notes],
-            replaced=earlier is not None,
-            added=sorted(now - before),
-            removed=sorted(before - now),
+            **vars(describe(ontology, len(indexed(after, after.themes[name])))),
+            notes=[*source.repairs, *ontology.notes, *release_notes.remarks(before, after, name)],
+            replaced=name in before.themes,
+            added=sorted(now - earlier),
+            removed=sorted(earlier - now),
         )
 
     @served
     def ontologies(self) -> list[OntologyInfo]:
-        return [describe(theme.ontology) for theme in self.snapshot.themes.values()]
+        snapshot = self.snapshot
+        return [describe(theme.ontology, len(indexed(snapshot, theme))) for theme in snapshot.themes.values()]
 
     @served
     def remove_ontology(self, name: str, progress: Progress = silent) -> None:
         """Its annotations go with it. The subjects that records give by IRI stay."""
         self.corpus.drop_ontology(name, progress)
-
-
-def _current(ontology: Ontology) -> set[str]:
-    return {iri for iri, gone in zip(ontology.iris, ontology.deprecated, strict=True) if not gone}

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from kg_indexing.catalogue import subjects_of
 from kg_indexing.progress import Progress, silent
 from kg_indexing.records import Record
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.errors import InputError
+from kg_ontologies.ontology import Concept
 from kg_search.annotations import Document, describe
 from kg_search.concepts import resolve
 from kg_search.domains import fitting_ontology, rank_domains
@@ -17,7 +19,7 @@ from kg_search.suggestion import evaluation, reviews
 from kg_search.suggestion.blend import FEWEST_EXAMPLES, current_blend
 from kg_search.suggestion.maps import Map
 from kg_search.suggestion.neighbours import indexed
-from kg_search.suggestion.results import Options, Replacement, Suggestions
+from kg_search.suggestion.results import Options, Replacement, Suggestions, Verdict
 from kg_search.suggestion.suggester import Suggester
 from kgserver.collection.base import Base, RecordLike, as_record, served
 
@@ -88,6 +90,26 @@ class Suggest(Base):
                 [reviews.reviewed(snapshot, record, accept or [], reject or [], replace or {}, by, ontology)]
             )
             return describe(self.snapshot, number)
+
+    @served
+    def review_many(
+        self, verdicts: list[Verdict], *, by: str | None = None, ontology: str | None = None
+    ) -> int:
+        """Store all of these verdicts, or none if one cannot be followed. Returns on how many documents."""
+        with self.corpus.writing():
+            return self.corpus.add(reviews.all_reviewed(self.snapshot, verdicts, by, ontology)).seen
+
+    @served
+    def subjects(self, id: str) -> list[Concept]:
+        """A stored document's subjects as they stand: from its record, its keywords and its reviews."""
+        snapshot = self.snapshot
+        number = snapshot.number(id)
+        return subjects_of(snapshot, number, *snapshot.records([number]))
+
+    @served
+    def identify(self, records: list[Record]) -> list[Record]:
+        """Each record that `add` would take for a stored document gets that one's id and reviews."""
+        return [reviews.identified(self.corpus.store, record) for record in records]
 
     @served
     def replacements(self, concept: str, ontology: str | None = None, limit: int = 20) -> list[Replacement]:

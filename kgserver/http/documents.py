@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Query
 from pydantic import SkipValidation
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from kg_indexing.intake import Summary
 from kg_indexing.records import Record, parse_record
@@ -16,6 +17,12 @@ from kgserver.collection.upkeep import Status
 from kgserver.http.access import writer
 from kgserver.http.dependencies import FILE_BODY, RawBody, Served, Uploads
 
+
+class AnyText(PathConvertor):
+    regex = "(?s:.*)"  # an id may hold slashes, and line breaks too
+
+
+register_url_convertor("text", AnyText())
 router = APIRouter(prefix="/api", tags=["collection"])
 WRITES = [Depends(writer)]
 
@@ -57,13 +64,13 @@ def list_documents(
     return collection.documents(limit, offset)
 
 
-@router.get("/documents/{id:path}", response_model_exclude_unset=True)
+@router.get("/documents/{id:text}", response_model_exclude_unset=True)
 def get_document(collection: Served, id: str) -> Document:
     """The record, with its concepts."""
     return collection.get(id)
 
 
-@router.delete("/documents/{id:path}", dependencies=WRITES, response_model_exclude_unset=True)
+@router.delete("/documents/{id:text}", dependencies=WRITES, response_model_exclude_unset=True)
 def remove_document(collection: Served, id: str) -> Document:
     """Remove a document everywhere. The reply is what was removed."""
     document = collection.get(id)

@@ -11,6 +11,8 @@ BUILT_IN = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL)
 BOOKKEEPING = (*BUILT_IN, DCTERMS, PROV, OBO_IN_OWL, OBO + "IAO_0100001", "http://purl.org/dc/elements/1.1/")
 MEANINGFUL = {RELATED, *(DCTERMS + name for name in ("hasPart", "isPartOf", "relation", "requires"))}
 GROUPS = (SKOS + "ConceptScheme", SKOS + "Collection", SKOS + "OrderedCollection")
+CSO = "http://cso.kmi.open.ac.uk/schema/cso#"
+"""The Computer Science Ontology has its own property for narrower topics, and a topic for each synonym."""
 ZONE_TAGS = (KG + "Context", KG + "Contribution", KG + "ApplicationDomain")
 
 
@@ -24,9 +26,13 @@ class Axioms:
         self._intersections = dict(statements.links(OWL + "intersectionOf"))
         self._restrictions = self._existential_restrictions()
         up = statements.family(SKOS + "broader", SKOS + "broadMatch")
-        down = statements.family(SKOS + "narrower", SKOS + "narrowMatch")
+        down = statements.family(SKOS + "narrower", SKOS + "narrowMatch", CSO + "superTopicOf")
         up, down = up | self._inverses(down), down | self._inverses(up)
         self._broader = {*statements.links(*up), *((low, high) for high, low in statements.links(*down))}
+        self._variants = {a: b for a, b in statements.links(CSO + "preferentialEquivalent") if a != b}
+        if self._variants:
+            main = self._variants.get
+            self._broader = {(main(low, low), main(high, high)) for low, high in self._broader}
         self.is_a = set(self._broader)
         self.links = {
             (source, predicate, target)
@@ -46,7 +52,7 @@ class Axioms:
         statements = self._statements
         subclasses = list(statements.links(IS_A))
         kinds = reach([SKOS + "Concept"], grouped((high, low) for low, high in subclasses))
-        skos = statements.instances(*kinds)
+        skos = statements.instances(*kinds, CSO + "Topic")
         classes = statements.instances(OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass")
         typed = statements.subjects(RDF + "type")
         # With types, a node that the file only points to belongs to another ontology. Without, it is ours.
@@ -68,7 +74,7 @@ class Axioms:
         statements = self._statements
         flagged = statements.flagged(*statements.named("deprecated", "is_obsolete"))
         obsolete = {low for low, high in self.is_a if high == OBO_IN_OWL + "ObsoleteClass"}
-        return flagged | obsolete | statements.instances(OWL + "DeprecatedClass")
+        return flagged | obsolete | statements.instances(OWL + "DeprecatedClass") | self._variants.keys()
 
     def replacements(self) -> dict[str, list[str]]:
         statements = self._statements
@@ -78,7 +84,7 @@ class Axioms:
             for old, text, _ in statements.texts(*predicates)
         ]
         replaces = [(old, new) for new, old in statements.links(DCTERMS + "replaces")]
-        return grouped([*statements.links(*predicates), *written, *replaces])
+        return grouped([*statements.links(*predicates), *written, *replaces, *self._variants.items()])
 
     def groups(self) -> dict[str, set[str]]:
         """The members of each scheme and collection, through nested collections."""

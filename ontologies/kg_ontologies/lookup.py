@@ -1,7 +1,6 @@
 """Finding concepts from what a person has typed so far, slips included."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
+from kg_ontologies.accents import unaccented
 from kg_ontologies.arrays import Floats, Rows
 from kg_ontologies.errors import InputError
 from kg_ontologies.ontology import Ontology
@@ -19,6 +19,7 @@ MAX_CHARACTERS = 500
 MAX_WORDS = 32
 # What each departure from the term multiplies the score by.
 UNFINISHED, SLIP, REORDERED, SYNONYM, WHOLE_SYNONYM = 0.9, 0.6, 0.9, 0.9, 0.99
+_WORD = re.compile(r"[^\W_]+[+#]*")
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,7 @@ def fold(text: str) -> str:
     >>> fold("Sjögren's  X-ray/Straße")
     'sjogren s x ray strasse'
     """
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+[+#]*", text.casefold()))
+    return " ".join(_WORD.findall(unaccented(text).casefold()))
 
 
 class Lookup:

@@ -107,12 +107,14 @@ def resolve(snapshot: Snapshot, reference: str, name: str | None = None) -> tupl
             return ontology, position
     named = [(o, each) for o in ontologies for each in lookup(o).named(reference)]
     top = max((each.score for _, each in named), default=0)
-    best = list(dict.fromkeys((o, each.concept) for o, each in named if each.score == top))
+    best: dict[str, tuple[Ontology, int]] = {}
+    for ontology, each in named:
+        if each.score == top:  # two releases of a thesaurus share their IRIs
+            best.setdefault(ontology.iris[each.concept], (ontology, each.concept))
     if len(best) == 1:
-        return best[0]
+        return best.popitem()[1]
     if best:
-        iris = ", ".join(o.iris[concept] for o, concept in best)
-        raise InputError(f"{reference!r} names several concepts. Give one of their IRIs: {iris}.")
+        raise InputError(f"{reference!r} names several concepts. Give one of their IRIs: {', '.join(best)}.")
     close = find_concepts(snapshot, reference[:MAX_CHARACTERS], name, 3).results if reference.strip() else []
     near = "; ".join(each.label for each in close)
     remedy = f"The nearest are: {near}." if near else "Look it up by a part of its label."

@@ -51,8 +51,11 @@ def test_bad_input_gets_its_cause(tmp_path, arguments, message):
 
 
 def test_a_mistyped_folder_is_not_taken_for_an_empty_collection(tmp_path):
-    assert "There is no collection" in run(tmp_path / "typo", "verify").stderr
-    assert not (tmp_path / "typo").exists()
+    (tmp_path / "notes.txt").touch()
+    assert "There is no collection" in run(tmp_path / "typo", "status").stderr
+    assert "There is no collection" in run(tmp_path, "ontology", "list").stderr
+    assert "does not exist" in run(tmp_path / "typo", "add", "gone.ris").stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
 def test_an_ontology_loads_from_a_url(tmp_path):
@@ -77,6 +80,7 @@ def test_a_terminal_shows_progress(tmp_path):
 
 def test_letters_that_the_terminal_lacks_stop_no_command(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    (tmp_path / "Müller").mkdir()
     assert "M?ller: 0 documents" in run(tmp_path / "Müller", "status").stdout
 
 

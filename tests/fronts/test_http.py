@@ -8,7 +8,7 @@ from kg_ontologies.errors import NotFoundError
 from support import SAMPLE_RECORDS, run, serving
 
 RECORD = {
-    "id": "10.1000/a<b>#c/d",
+    "id": "10.1000/a<b>#c/d\ne\n",
     "title": "Parsing with BERT",
     "authors": [{"name": "Ada Sample"}],
     "own": 1,

@@ -12,6 +12,7 @@ from kg_ontologies import sources
 from kg_ontologies.errors import InputError, TooLargeError
 from kg_ontologies.sources import read_source
 from ontologies.inputs import EX, PREFIXES, compiled, is_a, links, terms
+from readers.exports import xlsx, zipped
 
 STARS = f"""{PREFIXES}
 :star a skos:Concept; skos:prefLabel "Star"@en .
@@ -127,11 +128,14 @@ def test_nothing_is_fetched(tmp_path):
         ("x.rdf", XML.format(EX, "en", "a").removesuffix("</rdf:RDF>"), "invalid XML.*line 4"),
         ("x.jsonld", '{"@id": "a",\n]', "invalid JSON.*line 2"),
         ("x.jsonld", '{"a":' * 100_000, "nested too deeply"),
-        ("x.ttl.gz", gzip.compress(STARS.encode())[:-20], "gzip data is damaged"),
+        ("x.ttl.gz", gzip.compress(STARS.encode())[:-20], "packed data is damaged"),
         ("x.ttl", "<!DOCTYPE html>\n<html><body><br></body></html>", "web page"),
         ("x.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#"><Declaration/></Ontology>', "OWL/XML"),
         ("x.owl", "Prefix(:=<http://e/>)\nOntology(<http://e/>)", "functional"),
-        ("x.xlsx", b"PK\x03\x04...", "save the sheet as CSV"),
+        ("x.xlsx", b"PK\x03\x04...", "damaged or locked"),
+        ("x.zip", zipped({"a.ttl": STARS, "b.ttl": STARS}), "archive of 2 files"),
+        ("x.xlsx", xlsx([["title", "year"], ["A paper", 2020]]), "sheet 'One': no column of terms"),
+        ("mesh.nt", f"<{EX}a> <http://id.nlm.nih.gov/mesh/vocab#concept> <{EX}b> .", "descYYYY.xml"),
         ("x.ttl", "\n", "empty"),
         ("notes.md", "Some words.\n", "format is not known"),
         ("x.ttl", f"<{EX}a> <{EX}b> 1 .", "has no concept"),
@@ -233,6 +237,65 @@ def test_a_table_that_links_by_label():
     }
     assert ("Pulsar", "related", "Magnetar") in links(ontology)
     assert ontology.zones[ontology.labels.index("Pulsar")] == 2
+
+
+def test_a_zip_of_one_file():
+    packed = zipped({"stars/README.txt": "Read me", "stars/stars.ttl": STARS})
+    assert is_a(compiled(packed, "stars.ttl.zip")) == {("Céphéide", "Star")}
+
+
+def test_a_workbook_with_entry_terms_and_lists_in_cells():
+    rows = [["Term", "BT", "UF", "USE"], ["Pulsar", "Star", "PSR\nRadio pulsar", ""], ["Sun", "", "", "Star"]]
+    ontology = compiled(xlsx([["Our terms"], *rows]), "terms.xlsx")
+    assert is_a(ontology) == {("Pulsar", "Star")}
+    assert terms(ontology) == {"Pulsar": ["PSR", "Pulsar", "Radio pulsar"], "Star": ["Star", "Sun"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "level 1,level 2,level 3\nStar,Dwarf,Red dwarf\nStar,Giant,\n",
+        'Level 2,Level 1,Level 3,Notes\nDwarf,Star,"Red\ndwarf",x\nGiant,Star,,\n',
+        "id,level 1,level 2,level 3\n1,Star,,\n2,Star,Dwarf,\n3,Star,Dwarf,Red dwarf\n4,Star,Giant,\n",
+        "Our terms;;\nLevel 1;Level 2;Level 3\nStar;;\n;Dwarf;\n;;Red dwarf\n;Giant;\n",
+        "Here it is:\n```csv\nterm,broader\nDwarf,Star\nRed dwarf,Dwarf\nGiant,Star\n```\nThat is all.\n",
+        "| Term | BT |\n|---|:---|\n| Dwarf | Star |\n| Red dwarf | Dwarf |\n| Giant | Star |\n",
+    ],
+)
+def test_levels_in_columns_and_markdown(text):
+    ontology = compiled(text, "terms.txt")
+    assert is_a(ontology) == {("Dwarf", "Star"), ("Red dwarf", "Dwarf"), ("Giant", "Star")}
+    assert len(ontology) == 4
+
+
+def test_nlms_descriptors():
+    def descriptor(id, name, number, synonym):
+        term = '<Term IsPermutedTermYN="{}" RecordPreferredTermYN="N"><String>{}</String></Term>'
+        return f"""<DescriptorRecord><DescriptorUI>{id}</DescriptorUI>
+        <DescriptorName><String>{name}</String></DescriptorName>
+        <TreeNumberList><TreeNumber>{number}</TreeNumber></TreeNumberList>
+        <ConceptList><Concept PreferredConceptYN="Y"><ScopeNote>Made up.
+        </ScopeNote><TermList>{term.format("N", synonym)}{term.format("Y", "Permuted")}</TermList></Concept>
+        </ConceptList></DescriptorRecord>"""
+
+    records = descriptor("D2", "Toes", "A01.5", "Digits") + descriptor("D1", "Foot", "A01", "Feet")
+    mesh = compiled(f"<DescriptorRecordSet>{records}</DescriptorRecordSet>", "desc2026.xml")
+    assert (is_a(mesh), terms(mesh)) == (
+        {("Toes", "Foot")},
+        {"Foot": ["Feet", "Foot"], "Toes": ["Digits", "Toes"]},
+    )
+    assert (mesh.iris[0], mesh.notations[0]) == ("http://id.nlm.nih.gov/mesh/D1", ["A01", "D1"])
+    assert mesh.definitions[0] == "Made up."
+
+
+def test_the_computer_science_ontologys_own_properties():
+    cso = compiled(f"""{PREFIXES} @prefix cso: <http://cso.kmi.open.ac.uk/schema/cso#> .
+    :web a cso:Topic; cso:superTopicOf :onto; rdfs:label "web" .
+    :onto a cso:Topic; cso:preferentialEquivalent :ontology; cso:superTopicOf :owl; rdfs:label "ontologies" .
+    :ontology a cso:Topic; cso:preferentialEquivalent :ontology; rdfs:label "ontology" .
+    :owl a cso:Topic; rdfs:label "owl" .""")
+    assert is_a(cso) == {("ontology", "web"), ("owl", "ontology")}
+    assert terms(cso)["ontology"] == ["ontologies", "ontology"]
 
 
 def test_annif_layouts_and_a_plain_list():

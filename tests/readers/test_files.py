@@ -66,6 +66,31 @@ def test_a_file_that_gives_nothing_is_named_with_the_cause(content, name, cause)
         read(content, name)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# Our terms\n@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n",
+        '<rdf:RDF xmlns:rdf="urn:rdf" xmlns:skos="http://www.w3.org/2004/02/skos/core#"/>',
+        "format-version: 1.2\n[Term]\nid: A:1\nname: a made-up term\n",
+        "Term\tBroader\nPulsar\tStar\nGiant\tStar\n",
+    ],
+)
+def test_an_ontology_is_no_document(content):
+    with pytest.raises(InputError, match="kgserver ontology add"):
+        read(content, "terms.txt")
+
+
+def test_progress_through_an_upload_ends_at_its_size():
+    steps, content = [], b'{"title": "Snow"}\n' * 2000
+    read(content, on_progress=lambda done, total: steps.append(done / total))
+    assert steps == sorted(steps) and 0 < steps[0] < 0.5 and steps[-1] == 1
+
+
+def test_a_conference_systems_names_and_numbers():
+    (record,) = read('[{"pid": 7, "title": "Snow", "authors": [{"first": "Ada", "last": "Sample"}]}]')
+    assert (record.source_id, record.authors[0].name) == ("7", "Sample, Ada")
+
+
 def test_a_file_cut_short_keeps_its_first_records():
     lines = "".join(f'{{"title": "Paper {n}"}}\n' for n in range(9000))
     for content in (gzip.compress(lines.encode())[:-2000], EXPORTS["pubmed"][:-9], EXPORTS["csl"][:-1]):

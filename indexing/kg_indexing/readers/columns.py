@@ -6,6 +6,7 @@ from typing import Any
 
 from kg_indexing.notation import read_author, split_authors, split_terms
 from kg_indexing.readers.bylines import byline, scopus_byline
+from kg_indexing.readers.source import AS_ONTOLOGY
 from kg_indexing.records import Record
 from kg_ontologies.errors import InputError
 
@@ -110,7 +111,9 @@ class Columns:
         if self.missing:
             raise InputError(f"it has no column {self.missing[0]!r}; give --map FIELD=COLUMN one of: {names}")
         if not self.has_text:
-            raise InputError(f"no title or abstract among its columns ({names}); use --map title=COLUMN")
+            terms = re.search(r"(?i)broader|narrower|synonym|label|\bBT\b", names)
+            remedy = "use --map title=COLUMN" + f", or {AS_ONTOLOGY}" * bool(terms)
+            raise InputError(f"no title or abstract among its columns ({names}); {remedy}")
 
     def found(self, row: Sequence[str]) -> dict[str, Any]:
         """A row with too many cells has shifted somewhere, so only its leading fields are trusted."""

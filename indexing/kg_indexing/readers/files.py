@@ -56,18 +56,15 @@ def read_path(
         try:
             with _opened(file) as stream:
                 subjects = _subject_lines(subject_file) if subject_file else []
-                with closing(_read(stream, name, columns, on_file, subjects)) as items:
-                    for count, item in enumerate(items):
-                        if on_progress and count % _PROGRESS_EVERY == 0:
-                            on_progress(done + min(stream.tell(), sizes[file]), total)
-                        yield item
+                items = _read(stream, name, columns, on_file, subjects)
+                yield from _watched(items, stream, range(done, done + sizes[file]), total, on_progress)
         except KgError as error:
             if not in_folder:
                 raise type(error)(f"{name}: {error}") from None
             yield Skipped(0, str(error), name)
+            if on_progress:
+                on_progress(done + sizes[file], total)
         done += sizes[file]
-        if on_progress:
-            on_progress(done, total)
 
 
 def read_bytes(
@@ -75,11 +72,30 @@ def read_bytes(
     name: str,
     columns: Mapping[str, str] | None = None,
     on_file: Callable[[Reading], None] | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
 ) -> Items:
+    stream, size = io.BytesIO(data), len(data)
     try:
-        yield from _read(io.BytesIO(data), name, columns, on_file)
+        yield from _watched(_read(stream, name, columns, on_file), stream, range(size), size, on_progress)
     except KgError as error:
         raise type(error)(f"{name}: {error}") from None
+
+
+def _watched(
+    items: Generator[Record | Skipped],
+    stream: IO[bytes],
+    part: range,
+    total: int,
+    on_progress: Callable[[int, int], None] | None,
+) -> Items:
+    """The items of a stream, which is this part of all the bytes that are to be read."""
+    with closing(items):
+        for count, item in enumerate(items):
+            if on_progress and count % _PROGRESS_EVERY == 0:
+                on_progress(min(part.start + stream.tell(), part.stop), total)
+            yield item
+    if on_progress:
+        on_progress(part.stop, total)
 
 
 def _read(

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable
 
 from kg_indexing.readers import json_records, plain, tables, tagged
-from kg_indexing.readers.source import Items, Source
+from kg_indexing.readers.source import AS_ONTOLOGY, Items, Source
 from kg_ontologies.errors import InputError
+from kg_ontologies.workbooks import ZIP
 
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|[\w:.-]+(?:\s+[\w:]+=|>\s*<))", re.I)
 _BIBTEX = re.compile(r"^[ \t]*@\s*[\w-]+\s*[{(][^\n]*(?:[,=]|\n\s*[\w-]+\s*=)", re.M)
+_ONTOLOGY = re.compile(
+    r"(?:\s*+#[^\n]*+)*+\s*+(?:@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:\s*<)|<\w+:[^\s>]*>\s+<\w+:|format-version:)"
+)
 _KNOWN = "RIS, BibTeX, MEDLINE, Web of Science, CSV, xlsx, JSON, PubMed XML, JATS, PDF, DOCX or .txt"
 
 
@@ -21,12 +25,14 @@ def read_source(source: Source, subjects: Iterable[str] = ()) -> Items:
         from kg_indexing.readers.pdf import read_pdf
 
         return read_pdf(source)
-    if source.start.startswith(b"PK\x03\x04"):
+    if source.start.startswith(ZIP):
         from kg_indexing.readers.office import read_office
 
         return read_office(source)
     if source.start.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("it is an old or locked Office file; save it as xlsx or DOCX, with no password")
+    if _ONTOLOGY.match(head):
+        raise InputError(f"it holds RDF or OBO, not records; {AS_ONTOLOGY}")
     if _XML.match(head):
         from kg_indexing.readers.xml_records import read_xml
 

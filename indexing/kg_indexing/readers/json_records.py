@@ -104,4 +104,6 @@ def _record(source: Source, line: int, value: Any) -> Record | Skipped:
                 return source.skip(line, f"it is not valid {source.format} ({error!s:.80}); export it again")
         if "text" in value and "abstract" not in value:
             value = json_schemas.corpus_document(value)
+        if "pid" in value:  # HotCRP's number of a submission
+            value.setdefault("source_id", str(value["pid"]))
     return parse_record(value, line, source.name)

@@ -62,7 +62,7 @@ def _openalex(work: Fields) -> Fields:
         work.get("ids") or {},
         work.get("mesh") or [],
     )
-    words = sorted((place, word) for word, places in index.items() for place in places)
+    words = sorted((int(place), word) for word, places in index.items() for place in places)
     return {
         "title": work.get("title") or work.get("display_name"),
         "abstract": " ".join(word for _, word in words) or work.get("abstract"),

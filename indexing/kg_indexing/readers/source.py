@@ -17,6 +17,7 @@ MAX_PIECE = 64 << 20  # one line or record, or what a format makes us hold at on
 MAX_EXPANDED = 256 << 20  # a compressed file may grow to this, or by MAX_RATIO if that is more
 MAX_RATIO = 100
 BLOCK = 1 << 16
+AS_ONTOLOGY = "load a thesaurus or an ontology with `kgserver ontology add`"
 
 Items = Iterator[Record | Skipped]
 

@@ -35,7 +35,7 @@ def delimiter_of(source: Source) -> str | None:
 
 def read_delimited(source: Source, delimiter: str) -> Items:
     source.format = "TSV" if delimiter == "\t" else "CSV"
-    return read_rows(source, _rows(source.lines(), delimiter))
+    return read_rows(source, delimited_rows(source.lines(), delimiter))
 
 
 def read_rows(source: Source, rows: Iterator[Row]) -> Items:
@@ -73,7 +73,7 @@ class _Unquoted(list[str]):
     """The cells of a line with no quotes, in which any delimiter may be part of the text."""
 
 
-def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
+def delimited_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
     """A quote that is never closed costs its own line: the lines that it swallowed are read again."""
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []

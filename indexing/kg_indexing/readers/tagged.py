@@ -76,7 +76,7 @@ _RIS_FIELDS = {
     "title": ("TI", "T1", "CT", "BT"),
     "abstract": ("AB", "N2"),
     "venue": ("JF", "T2", "JO", "JA", "J2"),
-    "source_id": ("ID",),
+    "source_id": ("ID", "AN"),
     "volume": ("VL",),
     "issue": ("IS",),
     "first_page": ("SP",),

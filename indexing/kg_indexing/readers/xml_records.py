@@ -3,7 +3,7 @@
 from lxml import etree
 
 from kg_indexing.readers.markup import Element, first, text_of
-from kg_indexing.readers.source import Items, Source
+from kg_indexing.readers.source import AS_ONTOLOGY, Items, Source
 from kg_indexing.readers.xml_schemas import atom, jats, oai, pubmed
 from kg_ontologies.errors import InputError
 
@@ -33,7 +33,9 @@ def read_xml(source: Source) -> Items:
     except etree.XMLSyntaxError as error:
         raise InputError(f"it is not well-formed XML ({error.msg}); mend it or export it again") from None
     if source.format == "XML":
-        raise InputError("its XML has no PubMed, JATS, Atom or OAI-PMH record; export it as RIS instead")
+        terms = any(mark in source.head for mark in ("/skos/core#", "/owl#", "<DescriptorRecordSet"))
+        remedy = AS_ONTOLOGY if terms else "export it as RIS instead"
+        raise InputError(f"its XML has no PubMed, JATS, Atom or OAI-PMH record; {remedy}")
 
 
 def _read_element(source: Source, element: Element) -> Items:

@@ -74,5 +74,16 @@ class Suggestions:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    id: str
+    """Of the document."""
+    subject: str
+    """An IRI, a notation or a label."""
+    accepted: bool
+    suggested: str | None = None
+    """The IRI that was suggested. It tells which concept is meant, as long as `subject` is its label."""
+
+
+@dataclass(frozen=True)
 class Replacement(Concept):
     similarity: float

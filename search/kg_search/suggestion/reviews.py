@@ -1,18 +1,38 @@
 """A person's verdicts on a document's subjects (Fiorini 2015, section 2.5.2)."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from kg_indexing import identity
+from kg_indexing.iris import DOCUMENTS, document_iri
 from kg_indexing.records import MAX_LINE, Record, Review
 from kg_indexing.snapshot import Snapshot
-from kg_ontologies.errors import InputError
+from kg_indexing.store import Store
+from kg_indexing.triples import read_record
+from kg_ontologies.errors import InputError, NotFoundError
+from kg_ontologies.lookup import fold
 from kg_ontologies.measures import Measure
+from kg_ontologies.namespaces import KG
 from kg_ontologies.ontology import Ontology
 from kg_search.concepts import resolve
-from kg_search.suggestion.results import MOST_NAMED, Replacement
+from kg_search.suggestion.results import MOST_NAMED, Replacement, Verdict
 from kg_search.suggestion.tables import best
+
+
+def identified(store: Store, record: Record) -> Record:
+    """With the id and the reviews of the stored document that it is, if there is one."""
+    iris = {document_iri(record.id)} if record.id else set()
+    if not iris:
+        iris.update(
+            iri for key in identity.keys(record) for iri in store.subjects(KG + "key", key, DOCUMENTS)
+        )
+    for _, kept in sorted(filter(None, (read_record(store, iri) for iri in iris)), key=lambda held: held[0]):
+        if record.id or identity.same_work(kept, record):
+            return record.model_copy(update={"id": kept.id, "reviews": kept.reviews + record.reviews})
+    return record
 
 
 def reviewed(
@@ -46,6 +66,31 @@ def reviewed(
     reviews = [Review(concept=concept, accepted=False, by=by, at=at) for concept in rejected]
     reviews += [Review(concept=c, accepted=True, by=by, at=at, replaces=old) for c, old in accepted.items()]
     return record.model_copy(update={"reviews": record.reviews + reviews})
+
+
+def all_reviewed(
+    snapshot: Snapshot, verdicts: Sequence[Verdict], by: str | None, ontology: str | None
+) -> list[Record]:
+    """Each document that the verdicts name, with its own added."""
+    references: dict[str, dict[bool, list[str]]] = defaultdict(lambda: {True: [], False: []})
+    for verdict in verdicts:
+        references[verdict.id][verdict.accepted].append(_reference(snapshot, verdict))
+    records = []
+    for record in snapshot.records(map(snapshot.number, references)):
+        named = references[record.id or ""]
+        try:
+            records.append(reviewed(snapshot, record, named[True], named[False], {}, by, ontology))
+        except (InputError, NotFoundError) as error:
+            raise type(error)(f"For {record.title or record.id!r:.80}: {error} Nothing was stored.") from None
+    return records
+
+
+def _reference(snapshot: Snapshot, verdict: Verdict) -> str:
+    for ontology in (theme.ontology for theme in snapshot.themes.values()):
+        concept = ontology.positions.get(verdict.suggested or "")
+        if concept is not None and fold(ontology.labels[concept]) == fold(verdict.subject):
+            return ontology.iris[concept]
+    return verdict.subject
 
 
 def replacements(ontology: Ontology, concept: int, limit: int) -> list[Replacement]:
