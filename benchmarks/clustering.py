@@ -16,7 +16,7 @@ from kg_ontologies.arrays import Rows
 from kg_ontologies.compiler import load_ontology
 from kg_ontologies.measures import Measure
 from kg_search.clustering.clusterer import cluster
-from kg_search.clustering.features import Annotations, Phrases
+from kg_search.clustering.features import Annotations, Texts
 from kg_search.clustering.formats import newick, outline
 from kg_search.clustering.labels import published_label
 from kg_search.clustering.naming import Namer
@@ -123,7 +123,7 @@ def labels(data):
     rows = {"default": [], "published (heavy)": []}
     for name in SETS:
         documents, annotations = bookmarks(data, name)
-        namer = Namer(documents, Phrases(documents, "en"), annotations)
+        namer = Namer(Texts(documents, "en"), annotations)
         numbers, means = {each.id: i for i, each in enumerate(documents)}, []
         for path in sorted((data / "clustering" / name).glob("expert*.json")):
             scores = []
@@ -131,7 +131,8 @@ def labels(data):
                 gold = Rows.of([[synsets[each] for each in label if each in synsets]])
                 sets = Rows.of(filter(len, annotations.of(members)))
                 if sets.size and len(gold.values):
-                    ours = namer.label(annotations, members, others), published_label(similarity, sets)
+                    tallies = namer.tally(members), namer.tally(members + others)
+                    ours = namer.label(annotations, members, *tallies), published_label(similarity, sets)
                     scores.append([similarity.sets(np.array(each, np.int32), gold)[0] for each in ours])
             means.append(np.mean(scores, axis=0))
         for row, score in zip(rows.values(), np.mean(means, axis=0).tolist(), strict=True):

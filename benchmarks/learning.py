@@ -10,8 +10,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
 
 from common import main, records, scratch, table
-from kg_indexing.learning.acronyms import term_key
 from kg_indexing.learning.learner import learn
+from kg_indexing.phrases import term_key
 from kg_indexing.records import Record
 from kg_indexing.text import clean
 from kg_ontologies.compiler import load_ontology

@@ -22,6 +22,7 @@ class Clusters(Search):
         limit: int = HITS,
         ontology: str | None = None,
         seed: int = 0,
+        max_size: int | None = None,
     ) -> Clustering:
         """A labelled tree of these documents, of the best `limit` hits of a search, or of the collection."""
         from kg_search.clustering.selection import cluster_stored
@@ -36,4 +37,4 @@ class Clusters(Search):
         numbers = (
             snapshot.numbers if ids is None else np.unique(np.array([*map(snapshot.number, ids)], np.int32))
         )
-        return cluster_stored(snapshot, numbers, ontology, method, seed)
+        return cluster_stored(snapshot, numbers, ontology, method, seed, max_size)

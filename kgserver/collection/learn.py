@@ -50,7 +50,7 @@ class Learn(Ontologies):
         staying = [theme for other, theme in snapshot.themes.items() if not (load and other == name)]
         mentioned = {theme.lexicon: theme.mentioned(numbers) for theme in staying}
         progress("Learning", 0, 1)
-        records = list(snapshot.stream(numbers))
+        records = snapshot.stream(numbers)
         thesaurus = learn(records, snapshot.language, name, unit, association, max_concepts, seed, mentioned)
         if load:
             self.add_ontology(

@@ -22,18 +22,18 @@ class ClusterRequest(BaseModel):
     ontology: str | None = None
     method: Method = "communities"
     seed: int = 0
+    max_size: int | None = None
 
 
 @router.post("/clusters", response_model=Clustering)
 def clusters(
-    collection: Served, request: ClusterRequest, format: Literal["json", "newick", "skos"] = "json"
+    collection: Served, request: ClusterRequest, format: Literal["json", "csv", "newick", "skos"] = "json"
 ) -> Clustering | Response:
     """A labelled tree of these documents, of a search's best hits, or else of the collection."""
-    from kg_search.clustering.formats import newick, skos_turtle
+    from kg_search.clustering.formats import as_file
 
     found = collection.clusters(**dict(request))
-    if format == "newick":
-        return Response(newick(found.tree), media_type="text/plain")
-    if format == "skos":
-        return Response(skos_turtle(found.tree, found.language), media_type="text/turtle")
-    return found
+    if format == "json":
+        return found
+    text, media_type = as_file(found, format)
+    return Response(text, media_type=media_type)

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.extraction.mentions import Mention
-from kg_indexing.phrases import FrequentPhrase, Phrase, count_phrases, key_phrases
+from kg_indexing.phrases import PARAGRAPH, Phrases, key_phrases
 from kg_indexing.records import TEXT_FIELDS, Record
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.text import clean
+from kg_ontologies.arrays import Flags
 from kg_ontologies.errors import InputError
 from kg_ontologies.ontology import Concept
 
@@ -63,51 +66,53 @@ def fit_records(
 ) -> OntologyFit:
     from kg_indexing.extraction.extractor import Extractor
 
-    ontology = lexicon.ontology
-    extracted = [found for (found,) in Extractor([lexicon], ontology.language, pipeline).extract(records)]
+    ontology, texts = lexicon.ontology, [[clean(text).text for text in record.texts] for record in records]
+    cleaned = [Record.model_construct(title=a, abstract=b, keywords=[c]) for a, b, c in texts]
+    extracted = [found for (found,) in Extractor([lexicon], ontology.language, pipeline).extract(cleaned)]
     named = [[m.concept for m in found if lexicon.salience[m.concept] == 1] for found in extracted]
     used = Counter(concept for concepts in named for concept in concepts)
-    documents = [_phrases(*pair, ontology.language) for pair in zip(records, extracted, strict=True)]
-    frequent = count_phrases([phrase for phrase, _ in phrases] for phrases in documents)
 
-    covered: Counter[str] = Counter()
-    examples: dict[str, str | None] = {}
-    for record, phrases in zip(records, documents, strict=True):
-        covered.update({phrase.key for phrase, inside in phrases if inside})
-        examples.update((phrase.key, record.id) for phrase, _ in phrases if phrase.whole)
-    long = [phrase for phrase in frequent if " " in phrase.key]
-    lacking = [p for p in frequent if 2 * covered[p.key] < p.documents and not lexicon.meanings(p.text)]
-    lacking.sort(key=lambda phrase: -phrase.documents * (1 if " " in phrase.key else ONE_WORD_WEIGHT))
+    phrases = key_phrases([PARAGRAPH.join(fields) + PARAGRAPH for fields in texts], ontology.language)
+    documents, covered = phrases.frequencies(), phrases.frequencies(_in_mentions(phrases, texts, extracted))
+    recurring, long = phrases.recurring(), np.array([" " in key for key in phrases.keys], bool)
+    ranks, lacking = documents * np.where(long, 1, ONE_WORD_WEIGHT), recurring & (2 * covered < documents)
+    uses = phrases.whole & lacking[phrases.ids]
+    wordings = phrases.wordings(uses)
+    examples = dict(zip(phrases.ids[uses].tolist(), phrases.owners[uses].tolist(), strict=True))
+    missing: list[MissingPhrase] = []
+    for id in sorted(examples, key=lambda id: (-ranks[id], -documents[id], phrases.keys[id])):
+        text = wordings[phrases.keys[id]].most_common(1)[0][0]
+        if len(missing) < limit and not lexicon.meanings(text):
+            example = records[examples[id]].id
+            missing.append(MissingPhrase(text, int(documents[id]), example, _broader(text, lexicon)))
     return OntologyFit(
         ontology.name,
         len(records),
         document_coverage=sum(map(bool, named)) / len(records),
-        phrase_coverage=sum(covered[p.key] for p in long) / max(sum(p.documents for p in long), 1),
+        phrase_coverage=float(covered[recurring & long].sum() / max(documents[recurring & long].sum(), 1)),
         concepts_per_document=used.total() / len(records),
         concepts_used=len(used),
         concepts=len(ontology) - int(ontology.deprecated.sum()),
         commonest=[UsedConcept(ontology.iris[c], ontology.labels[c], n) for c, n in used.most_common(limit)],
-        missing=[
-            MissingPhrase(p.text, p.documents, examples[p.key], _broader(p, lexicon)) for p in lacking[:limit]
-        ],
+        missing=missing,
     )
 
 
-def _phrases(record: Record, mentions: list[Mention], language: str) -> list[tuple[Phrase, bool]]:
-    """Each candidate phrase, and whether it lies inside a mention."""
-    found = []
-    for field, text in zip(TEXT_FIELDS, record.texts, strict=True):
-        cleaned = clean(text)
-        spans = [span for mention in mentions for span in mention.spans if span.field == field]
-        for phrase in key_phrases(cleaned.text, language):
-            start, end = cleaned.original(phrase.start, phrase.end)
-            found.append((phrase, any(span.start <= start and end <= span.end for span in spans)))
-    return found
+def _in_mentions(phrases: Phrases, texts: list[list[str]], extracted: list[list[Mention]]) -> Flags:
+    reach, offset = np.zeros(len(phrases.text), np.int32), 0
+    for fields, mentions in zip(texts, extracted, strict=True):
+        starts = {}
+        for name, text in zip(TEXT_FIELDS, fields, strict=True):
+            starts[name], offset = offset, offset + len(text) + len(PARAGRAPH)
+        for field, start, end in (span for mention in mentions for span in mention.spans):
+            at = starts[field] + start
+            reach[at] = max(reach[at], starts[field] + end)
+    return np.asarray(np.maximum.accumulate(reach)[phrases.starts] >= phrases.ends)
 
 
-def _broader(phrase: FrequentPhrase, lexicon: Lexicon) -> Concept | None:
+def _broader(phrase: str, lexicon: Lexicon) -> Concept | None:
     """The longest part that keeps the head noun and is a label."""
-    words = phrase.text.split()
+    words = phrase.split()
     for cut in range(1, len(words)):
         part = words[:-cut] if lexicon.morphology.head_first else words[cut:]
         if meanings := lexicon.meanings(" ".join(part)):

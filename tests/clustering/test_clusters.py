@@ -1,3 +1,4 @@
+import csv
 import json
 import random
 
@@ -9,8 +10,8 @@ from hypothesis import strategies as st
 import kgserver
 from kg_indexing.records import Record
 from kg_ontologies.errors import InputError, NotFoundError, TooLargeError
-from kg_search.clustering import clusterer, selection
-from kg_search.clustering.formats import newick, skos_turtle
+from kg_search.clustering import clusterer, features, selection
+from kg_search.clustering.formats import as_file, newick, skos_turtle
 from kg_search.clustering.tree import Cluster, Leaf
 from support import SAMPLE_RECORDS, run
 
@@ -115,8 +116,33 @@ def test_identical_documents_make_no_clusters(collection, title, method):
     assert [type(child) for child in collection.clusters(method=method).tree.children] == [Leaf] * 30
 
 
+def test_a_greatest_size_divides_further(nature):
+    def undivided(cluster):
+        return [size for part in tops(cluster).values() for size in undivided(part)] or [cluster.size]
+
+    assert undivided(nature.clusters().tree) == [12, 12, 12]
+    tree = nature.clusters(max_size=5).tree
+    assert set(tops(tree)) == BY_KIND and sorted(ids(tree)) == sorted([*PICKS, "stray"])
+    assert max(undivided(tree)) <= 5 and sum(undivided(tree)) > 30
+
+
+def test_texts_are_read_in_batches(monkeypatch):
+    whole = features.Texts(TEXTS, "en")
+    monkeypatch.setattr(features, "BATCH", 12)
+    parts = features.Texts(TEXTS, "en")
+    assert parts.keys == whole.keys and (parts.counts != whole.counts).nnz == 0
+
+
+def test_the_table_has_a_row_for_each_document(collection):
+    collection.add([*(each.model_dump() | {"source_id": i} for i, each in enumerate(TEXTS)), STRAY])
+    rows = {row["id"]: row for row in csv.DictReader(as_file(collection.clusters(), "csv")[0].splitlines())}
+    assert [rows[each.id]["source_id"] for each in TEXTS] == [*map(str, range(len(TEXTS)))]
+    assert {frozenset(id for id in rows if rows[id]["cluster"] == f"c.{i}") for i in (1, 2, 3)} == BY_KIND
+    assert rows["stray"]["cluster"] == rows["stray"]["path"] == ""
+
+
 def test_refusals(nature, monkeypatch):
-    for arguments in ({"ids": [], "q": "otter"}, {"method": "magic"}, {"seed": -1}):
+    for arguments in ({"ids": [], "q": "otter"}, {"method": "magic"}, {"seed": -1}, {"max_size": 1}):
         with pytest.raises(InputError):
             nature.clusters(**arguments)
     for arguments in ({"ids": ["nobody"]}, {"ontology": "other"}):
@@ -161,4 +187,9 @@ def test_fronts(server):
     assert (
         json.loads(run(server.folder, "cluster", "summarisation", "--limit", 8, "--json").stdout) == searched
     )
+    assert (
+        post({}, "csv").text.splitlines()
+        == run(server.folder, "cluster", "--format", "csv").stdout.splitlines()
+    )
+    assert "kgserver add" in run(server.folder, "cluster", __file__).stderr
     assert f"    {tree['children'][0]['name']} (" in run(server.folder, "cluster").stdout

@@ -1,8 +1,11 @@
-from kg_indexing.phrases import frequent_phrases, key_phrases
+from kg_indexing.phrases import key_phrases, plain_text
+from kg_indexing.records import Record
 
 
 def whole(text, language):
-    return [text[phrase.start : phrase.end] for phrase in key_phrases(text, language) if phrase.whole]
+    found = key_phrases(["\nIn a text before. ", text], language)
+    uses = found.whole & (found.owners == 1)
+    return [found.text[start:end] for start, end in zip(found.starts[uses], found.ends[uses], strict=True)]
 
 
 def test_candidates_lie_between_stop_words_verbs_and_punctuation():
@@ -18,4 +21,8 @@ def test_variants_count_together_and_fragments_do_not():
         "An Active galactic nucleus is rare. © 2020 Made-up Press.",
         "The active galactic nuclei and the active galactic nuclei of quasars.",
     ]
-    assert [(p.text, p.documents) for p in frequent_phrases(texts, "en")] == [("active galactic nuclei", 3)]
+    found = key_phrases([plain_text(Record(abstract=text)) for text in texts], "en")
+    recurring = found.recurring()
+    assert found.frequencies()[recurring].tolist() == [3]
+    wordings = {"active galactic nuclei": 3, "Active galactic nucleus": 1}
+    assert list(found.wordings(recurring[found.ids]).values()) == [wordings]

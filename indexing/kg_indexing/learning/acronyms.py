@@ -6,15 +6,10 @@ from collections.abc import Iterable
 
 from kg_indexing.extraction.acronyms import definitions
 from kg_indexing.extraction.tokens import Reader
-from kg_indexing.extraction.words import morphology
+from kg_indexing.phrases import term_key
 
 BRACKETED = re.compile(r"\(\w+[A-Z]|[A-Z]s? \(\w")
 AGREEMENT = 0.6
-
-
-def term_key(text: str, language: str) -> str:
-    """As `Phrase.key`, for any text."""
-    return " ".join(word.form for word in morphology(language).read(text))
 
 
 def defined_acronyms(sentences: Iterable[str], language: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """From texts to a thesaurus: terms or words, under topics that are communities of their sentence graph."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import get_args
 
 from scipy import sparse
@@ -14,8 +14,8 @@ from kg_indexing.learning.skos import concept_iri
 from kg_indexing.learning.terms import Term, Terminology, find_terms, heads
 from kg_indexing.learning.thesaurus import Collocation, Entry, Thesaurus
 from kg_indexing.learning.words import Words, associations
+from kg_indexing.phrases import plain_text
 from kg_indexing.records import Record
-from kg_indexing.text import clean
 from kg_ontologies.arrays import Rows
 from kg_ontologies.errors import InputError
 
@@ -32,7 +32,7 @@ CENTRAL = 8
 
 
 def learn(
-    records: Sequence[Record],
+    records: Iterable[Record],
     language: str,
     name: str = "learnt",
     unit: Unit = "terms",
@@ -47,7 +47,7 @@ def learn(
             raise InputError(f"Learning has no option {given!r}. Choose one of: {', '.join(known)}.")
     if max_concepts < 1 or not 0 <= seed < 2**32:
         raise InputError("Learning needs room for one concept at least, and a seed from 0 to 4294967295.")
-    texts = ["\n\n".join(clean(text).text for text in record.texts) for record in records]
+    texts = list(map(plain_text, records))
     most = max_concepts - int(max_concepts * TOPIC_SHARE)
     least = max(2, round(len(texts) / (2000 if unit == "terms" else 1000)))
     together = max(2, (least + 1) // 2)

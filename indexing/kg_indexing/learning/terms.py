@@ -11,13 +11,12 @@ import numpy as np
 from scipy import sparse
 
 from kg_indexing.languages import grammar
-from kg_indexing.learning.acronyms import defined_acronyms, term_key
+from kg_indexing.learning.acronyms import defined_acronyms
 from kg_indexing.learning.vectors import latent, matrix_of, tf_idf
-from kg_indexing.phrases import Phrase, count_phrases, key_phrases
+from kg_indexing.phrases import Phrases, key_phrases, term_key
 from kg_indexing.text import sentences
-from kg_ontologies.arrays import Floats, Rows
+from kg_ontologies.arrays import Flags, Floats, Rows
 
-PAUSES = frozenset(".,;:()?!")
 NOUN_PAUSES = 0.08
 """A noun stands before a pause at least this often. Verbs and adjectives seldom do."""
 WORD_COHERENCE = 0.04
@@ -50,17 +49,17 @@ class Terminology(NamedTuple):
 def find_terms(texts: Sequence[str], language: str, least: int, most: int, seed: int) -> Terminology:
     """The `most` best terms among those that `least` of the cleaned texts have."""
     lines, owners = split_sentences(texts)
-    phrases = [key_phrases(line, language) for line in lines]
-    wordings = _wordings(phrases, _candidates(lines, phrases, language))
+    phrases = key_phrases(lines, language)
+    wordings = phrases.wordings(_candidates(phrases, language)[phrases.ids])
     names, acronyms = _merge_variants(wordings, defined_acronyms(lines, language), language)
     keys = sorted(set(names.values()))
     if not keys:
         return Terminology([], owners[:, :0], owners.T[:, :0])
     columns = {key: column for column, key in enumerate(keys)}
-    by_line = matrix_of(
-        Rows.of([columns[names[each.key]] for each in found if each.key in names] for found in phrases),
-        len(keys),
-    ).sign()
+    places = np.array([columns[names[key]] if key in names else -1 for key in phrases.keys], np.int32)[
+        phrases.ids
+    ]
+    by_line = matrix_of(phrases.rows(places >= 0, places), len(keys)).sign()
     by_text = (owners @ by_line).sign()
     kept, counts = _ranked(keys, by_text, least, language, seed)[:most], by_text.sum(axis=0)
     terms = [_term(keys[i], wordings[keys[i]], acronyms[keys[i]], int(counts[i])) for i in kept]
@@ -106,28 +105,18 @@ def _ranked(keys: list[str], by_text: sparse.csr_array, least: int, language: st
     ]
 
 
-def _candidates(lines: Sequence[str], phrases: Sequence[list[Phrase]], language: str) -> set[str]:
-    """The phrases that often stand alone. Where the noun comes last, their last word must be one."""
-    uses: Counter[str] = Counter()
-    paused: Counter[str] = Counter()
-    for line, found in zip(lines, phrases, strict=True):
-        for end, word in {phrase.end: phrase.key.rpartition(" ")[2] for phrase in found}.items():
-            uses[word] += 1
-            paused[word] += (line[end : end + 2].strip() or ".")[0] in PAUSES
-    nouns = {word for word, count in uses.items() if paused[word] >= max(2, NOUN_PAUSES * count)}
-    doubtful = {word for word, count in uses.items() if paused[word] + 1 >= NOUN_PAUSES * count}
-    any_end = grammar(language).head_first
-    keys = (each.key for each in count_phrases(phrases))
-    return {key for key in keys if key in nouns or (" " in key and (any_end or key.split()[-1] in doubtful))}
-
-
-def _wordings(phrases: Sequence[list[Phrase]], keys: set[str]) -> defaultdict[str, Counter[str]]:
-    wordings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for found in phrases:
-        for phrase in found:
-            if phrase.key in keys:
-                wordings[phrase.key][" ".join(phrase.text.split())] += 1
-    return wordings
+def _candidates(phrases: Phrases, language: str) -> Flags:
+    """The keys that often stand alone. Where the noun comes last, their last word must be one."""
+    words: dict[str, int] = {}
+    lasts = np.array([words.setdefault(key.rpartition(" ")[2], len(words)) for key in phrases.keys], np.int32)
+    once = np.unique(phrases.ends, return_index=True)[1]
+    uses, paused = (
+        np.bincount(lasts[phrases.ids[once]], weights, len(words))[lasts]
+        for weights in (None, phrases.paused[once])
+    )
+    noun, doubtful = paused >= np.maximum(2, NOUN_PAUSES * uses), paused + 1 >= NOUN_PAUSES * uses
+    long = np.array([" " in key for key in phrases.keys], bool)
+    return np.asarray(phrases.recurring() & (noun | (long & (doubtful | grammar(language).head_first))))
 
 
 def _merge_variants(

@@ -3,4 +3,4 @@
 from typing import Literal
 
 Method = Literal["communities", "light", "heavy", "silhouette", "louvain"]
-Format = Literal["tree", "json", "newick", "skos"]
+Format = Literal["tree", "json", "csv", "newick", "skos"]

@@ -1,6 +1,6 @@
 """Documents to a labelled tree, by any of the methods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from scipy import sparse
@@ -11,8 +11,8 @@ from kg_ontologies.errors import InputError
 from kg_search.clustering import flat
 from kg_search.clustering.agglomerative import agglomerate, flatten
 from kg_search.clustering.choices import Method
-from kg_search.clustering.communities import assign, divide
-from kg_search.clustering.features import Annotations, Phrases, document_vectors
+from kg_search.clustering.communities import assign, divide, subdivide
+from kg_search.clustering.features import Annotations, Texts, document_vectors
 from kg_search.clustering.naming import Namer
 from kg_search.clustering.tree import Clustering, Group
 
@@ -21,38 +21,41 @@ SAMPLES = {"communities": 10_000, "light": 1000, "heavy": 200, "silhouette": 300
 
 
 def cluster(
-    records: Sequence[Record],
+    records: Iterable[Record],
     annotations: Annotations | None,
     language: str,
     method: Method = "communities",
     seed: int = 0,
+    max_size: int | None = None,
 ) -> Clustering:
     if method not in SAMPLES:
         raise InputError(f"There is no clustering method {method!r}. Choose one of: {', '.join(SAMPLES)}.")
     if not 0 <= seed < 2**32:
         raise InputError(f"{seed} cannot be a seed. Give a number from 0 to 4294967295.")
+    if max_size is not None and (max_size < 2 or method != "communities"):
+        raise InputError("A cluster's greatest size must be 2 or more, and needs the default method.")
     if annotations is None and method != "communities":
         raise InputError(
             f"The method {method} compares concepts, and no ontology is loaded. Use the default method,"
             " add an ontology, or make one with `kgserver ontology learn`."
         )
-    phrases = Phrases(records, language)
-    vectors = document_vectors(phrases, annotations)
-    documents = np.arange(len(records), dtype=np.int32)
+    texts = Texts(records, language)
+    vectors, size = document_vectors(texts, annotations), len(texts.leaves)
+    documents = np.arange(size, dtype=np.int32)
     sample = np.sort(np.random.default_rng(seed).permutation(documents)[: SAMPLES[method]])
     root = _tree(method, vectors, annotations, sample, seed)
     assign(root, vectors, np.setdiff1d(documents, sample))
+    if max_size:
+        subdivide(root, vectors, seed, max_size)
 
     notes = []
-    if sampled := len(sample) if len(sample) < len(records) else None:
-        notes.append(
-            f"The tree was built on {sampled:,} of the {len(records):,} documents. The rest were assigned."
-        )
+    if sampled := len(sample) if len(sample) < size else None:
+        notes.append(f"The tree was built on {sampled:,} of the {size:,} documents. The rest were assigned.")
     if annotations is None:
         notes.append("No ontology is loaded, so the clusters are named by their words.")
     elif bare := int((np.diff(annotations.concepts.starts) == 0).sum()):
         notes.append(f"Documents with no concept: {bare:,}.")
-    tree = Namer(records, phrases, annotations).describe(root)
+    tree = Namer(texts, annotations).describe(root)
     return Clustering(
         tree, annotations.measure.ontology.name if annotations else None, language, method, sampled, notes
     )

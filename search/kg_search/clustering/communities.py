@@ -15,6 +15,7 @@ DIMENSIONS = 48
 POWER = 2
 LEAST_RESOLUTION = 0.6
 """It rises to 1 at 10,000 documents, where small fields would else be lumped together."""
+RESOLUTIONS = (0.6, 0.8, 1, 1.3, 2, 3)
 SMALLEST_SPLIT = 20
 DEEPEST = 3
 LEAST_COSINE = 0.05
@@ -27,9 +28,7 @@ def divide(vectors: sparse.csr_array, documents: Ints, seed: int, depth: int = 0
     if len(documents) < (SMALLEST_SPLIT if depth else 3) or depth == DEEPEST:
         return whole
     own = vectors[documents]
-    graph = neighbour_graph(
-        latent(own, DIMENSIONS, seed, POWER), min(NEIGHBOURS, max(2, len(documents) // 4))
-    )
+    graph = _graph(own, seed)
     parts, modularity = louvain(graph, seed, max(LEAST_RESOLUTION, log10(len(documents)) / 4))
     if depth and modularity < GOOD_MODULARITY:
         return whole
@@ -37,6 +36,18 @@ def divide(vectors: sparse.csr_array, documents: Ints, seed: int, depth: int = 0
     kept = [part for part in kept if 1 < len(part) < len(documents)]
     outliers = np.setdiff1d(documents, np.concatenate([documents[:0], *kept]))
     return Group(outliers.tolist(), [divide(vectors, part, seed, depth + 1) for part in kept])
+
+
+def subdivide(root: Group, vectors: sparse.csr_array, seed: int, most: int) -> None:
+    """Cut each undivided group of over `most` documents, at the least resolution that parts them."""
+    for group in root.walk():
+        if not group.groups and len(group.documents) > most:
+            documents = np.array(sorted(group.documents))
+            graph = _graph(vectors[documents], seed)
+            cuts = (louvain(graph, seed, resolution)[0] for resolution in RESOLUTIONS)
+            parts = next((cut for cut in cuts if len(cut) > 1), [])
+            if groups := [Group(documents[part].tolist()) for part in parts if len(part) > 1]:
+                group.groups, group.documents = groups, [int(documents[p[0]]) for p in parts if len(p) == 1]
 
 
 def assign(root: Group, vectors: sparse.csr_array, documents: Ints) -> None:
@@ -53,6 +64,11 @@ def assign(root: Group, vectors: sparse.csr_array, documents: Ints) -> None:
         for i, group in enumerate(root.groups):
             assign(group, vectors, documents[nearest == i])
     root.documents += documents[nearest == len(root.groups)].tolist()
+
+
+def _graph(vectors: sparse.csr_array, seed: int) -> sparse.csr_array:
+    neighbours = min(NEIGHBOURS, max(2, vectors.shape[0] // 4))
+    return neighbour_graph(latent(vectors, DIMENSIONS, seed, POWER), neighbours)
 
 
 def _belonging(vectors: sparse.csr_array) -> Floats:

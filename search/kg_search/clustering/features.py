@@ -1,6 +1,5 @@
 """What documents are compared by: their concepts with the ancestors of those, and their phrases."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,16 +8,18 @@ import numpy as np
 from scipy import sparse
 
 from kg_indexing.learning.vectors import matrix_of, tf_idf, unit
-from kg_indexing.phrases import key_phrases
+from kg_indexing.phrases import key_phrases, plain_text
 from kg_indexing.records import Record
-from kg_indexing.text import clean
+from kg_indexing.workers import batched
 from kg_ontologies.arrays import Flags, Floats, Ints, Rows
 from kg_ontologies.measures import Measure
+from kg_search.clustering.tree import Leaf
 
 DECAY = 0.5
 """What an ancestor keeps of a concept's weight, at each step up."""
 GIVEN_WEIGHT, FOUND_WEIGHT = 2.5, 0.6
 """Of a document's concepts, where its words weigh 1."""
+BATCH = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,33 +46,38 @@ class Annotations:
         return unit(matrix_of(self.concepts, len(ontology), self.weights) @ lineages)
 
 
-class Phrases:
-    """The documents' words, and their whole phrases."""
+class Texts:
+    """The documents' words and whole phrases. Each counts from the first batch in which two share it."""
 
     def __init__(self, records: Iterable[Record], language: str) -> None:
         self.language = language
-        columns: dict[str, int] = {}
-        wordings: Counter[tuple[int, str]] = Counter()
-        rows = []
+        self.leaves: list[Leaf] = []
+        self.wordings: list[str] = []
+        self._columns: dict[str, int] = {}
+        parts = [self._read(batch) for batch in batched(records, BATCH)] or [self._read([])]
+        self.keys = list(self._columns)
+        for part in parts:
+            part.resize(part.shape[0], len(self.keys))
+        self.counts = sparse.vstack(parts, format="csr")
+
+    def _read(self, records: list[Record]) -> sparse.csr_array:
         for record in records:
-            row = []
-            for phrase in key_phrases("\n\n".join(clean(text).text for text in record.texts), language):
-                if phrase.whole or " " not in phrase.text:
-                    column = columns.setdefault(phrase.key, len(columns))
-                    wordings[column, phrase.text] += 1
-                    row.append(column)
-            rows.append(np.array(row, np.int32))
-        counts = matrix_of(Rows.of(rows), len(columns))
-        shared = np.flatnonzero(counts.sign().sum(axis=0) > 1)
-        self.counts = counts[:, shared].log1p()
-        keys, commonest = list(columns), dict(pair for pair, _ in reversed(wordings.most_common()))
-        self.keys = [keys[column] for column in shared]
-        self.wordings = [" ".join(commonest[column].split()) for column in shared.tolist()]
+            source = (record.model_extra or {}).get("source_id")
+            self.leaves.append(Leaf(str(record.id), record.title, None if source is None else str(source)))
+        phrases = key_phrases(list(map(plain_text, records)), self.language)
+        uses = phrases.whole | np.array([" " not in key for key in phrases.keys], bool)[phrases.ids]
+        known = np.array([key in self._columns for key in phrases.keys], bool)
+        new = (phrases.frequencies(uses) > 1) & ~known
+        for key, wordings in phrases.wordings(uses & new[phrases.ids]).items():
+            self._columns[key] = len(self._columns)
+            self.wordings.append(wordings.most_common(1)[0][0])
+        columns = np.array([self._columns.get(key, -1) for key in phrases.keys], np.int32)[phrases.ids]
+        return matrix_of(phrases.rows(uses & (columns >= 0), columns), len(self._columns)).log1p()
 
 
-def document_vectors(phrases: Phrases, annotations: Annotations | None) -> sparse.csr_array:
+def document_vectors(texts: Texts, annotations: Annotations | None) -> sparse.csr_array:
     """Given subjects outweigh the words. Found concepts, which come from the words, weigh less than those."""
-    words = tf_idf(phrases.counts)
+    words = tf_idf(texts.counts)
     if annotations is None:
         return words
     concepts = annotations.vectors

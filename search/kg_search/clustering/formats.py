@@ -1,4 +1,4 @@
-"""A tree of clusters as an outline, in Newick, and as SKOS."""
+"""A tree of clusters as an outline, a table, in Newick, and as SKOS."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,29 @@ import pyoxigraph
 from kg_indexing.iris import document_iri
 from kg_indexing.learning.skos import concept_iri, scheme_turtle, skos
 from kg_indexing.learning.thesaurus import Entry
+from kg_indexing.spreadsheets import to_csv
 from kg_ontologies.namespaces import DCTERMS
-from kg_search.clustering.tree import Cluster, Leaf
+from kg_search.clustering.tree import Cluster, Clustering, Leaf
 
 SCHEME = "clusters"
+
+
+def as_file(found: Clustering, format: str) -> tuple[str, str]:
+    """Its text in `csv`, `newick` or `skos`, and the media type."""
+    if format == "csv":
+        return to_csv(["cluster", "name", "path", "id", "source_id", "title"], _rows(found.tree)), "text/csv"
+    if format == "newick":
+        return newick(found.tree), "text/plain"
+    return skos_turtle(found.tree, found.language), "text/turtle"
+
+
+def _rows(cluster: Cluster, key: str = "c", path: tuple[str, ...] = ()) -> Iterator[list[object]]:
+    for i, child in enumerate(cluster.children, 1):
+        if isinstance(child, Cluster):
+            yield from _rows(child, f"{key}.{i}", (*path, child.name))
+        else:
+            name = path[-1] if path else ""
+            yield [key if path else "", name, " > ".join(path), child.id, child.source_id, child.title]
 
 
 def outline(cluster: Cluster, depth: int, documents: int) -> Iterator[str]:

@@ -1,18 +1,17 @@
 """What each cluster is called: the concepts and the words that set it apart from the rest of its parent."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from kg_indexing.learning.acronyms import term_key
 from kg_indexing.learning.vectors import matrix_of
-from kg_indexing.records import Record
-from kg_ontologies.arrays import Floats, Ints, Rows
-from kg_search.clustering.features import Annotations, Phrases
+from kg_indexing.phrases import term_key
+from kg_ontologies.arrays import Floats, Ints, Offsets, Rows
+from kg_search.clustering.features import Annotations, Texts
 from kg_search.clustering.labels import distinctive_label
-from kg_search.clustering.tree import Cluster, Group, Leaf
+from kg_search.clustering.tree import Cluster, Group
 
 CANDIDATES = 100
 UNSPOKEN = 0.2
@@ -28,45 +27,55 @@ def _name(parts: list[str]) -> str:
     return next((name for name in names if len(name) <= LONGEST_NAME), parts[0])
 
 
+class Tally(NamedTuple):
+    """Sums over some documents. The rest of a parent is its tally less its child's."""
+
+    size: int
+    uses: Offsets
+    """How many have each phrase."""
+    concepts: Floats
+
+
 class Namer:
-    def __init__(self, records: Sequence[Record], phrases: Phrases, annotations: Annotations | None) -> None:
-        self.records, self.phrases, self.annotations = records, phrases, annotations
+    def __init__(self, texts: Texts, annotations: Annotations | None) -> None:
+        self.texts, self.annotations = texts, annotations
         self._words: dict[str, int] = {}
         parts = Rows.of(
-            [self._words.setdefault(word, len(self._words)) for word in key.split()] for key in phrases.keys
+            [self._words.setdefault(word, len(self._words)) for word in key.split()] for key in texts.keys
         )
-        self._spoken = (phrases.counts @ matrix_of(parts, len(self._words))).sign()
+        self._spoken = (texts.counts @ matrix_of(parts, len(self._words))).sign()
 
-    def describe(self, group: Group, around: Sequence[int] = ()) -> Cluster:
-        """`around` holds the documents of its parent."""
+    def tally(self, members: list[int]) -> Tally:
+        uses = np.bincount(self.texts.counts[members].indices, minlength=len(self.texts.keys))
+        concepts = (
+            self.annotations.vectors[members].sum(axis=0) if self.annotations else np.zeros(0, np.float32)
+        )
+        return Tally(len(members), uses, concepts)
+
+    def describe(self, group: Group, parent: Tally | None = None) -> Cluster:
         members = sorted(group.members())
-        others = sorted(set(around) - set(members))
+        own = self.tally(members)
         label = []
         if self.annotations:
-            chosen = group.label or self.label(self.annotations, members, others)
+            chosen = group.label or self.label(self.annotations, members, own, parent or own)
             label = [self.annotations.measure.ontology.concept(concept) for concept in chosen]
-        words = self._distinctive_words(members, others)
-        clusters = sorted(
-            (self.describe(each, members) for each in group.groups), key=lambda each: -each.size
-        )
+        words = self._distinctive_words(own, parent or own)
+        clusters = sorted((self.describe(each, own) for each in group.groups), key=lambda each: -each.size)
         name = _name([concept.label for concept in label] or words or ["Documents"])
         names = Counter([name, *(each.name for each in clusters)])
         clusters = [self._qualified(each) if names[each.name] > 1 else each for each in clusters]
-        leaves = [Leaf(str(self.records[i].id), self.records[i].title) for i in sorted(group.documents)]
+        leaves = [self.texts.leaves[i] for i in sorted(group.documents)]
         return Cluster(name, label, words, len(members), [*clusters, *leaves])
 
     def _qualified(self, cluster: Cluster) -> Cluster:
         """Told apart by a word from a parent or a sibling of the same name."""
-        name = term_key(cluster.name, self.phrases.language)
-        word = next(
-            (word for word in cluster.words if term_key(word, self.phrases.language) not in name), None
-        )
+        name = term_key(cluster.name, self.texts.language)
+        word = next((word for word in cluster.words if term_key(word, self.texts.language) not in name), None)
         return replace(cluster, name=f"{cluster.name} — {word}") if word else cluster
 
-    def label(self, annotations: Annotations, members: list[int], others: list[int]) -> list[int]:
-        inside, outside = (
-            annotations.vectors[each].sum(axis=0) / max(len(each), 1) for each in (members, others)
-        )
+    def label(self, annotations: Annotations, members: list[int], own: Tally, parent: Tally) -> list[int]:
+        inside = own.concepts / max(own.size, 1)
+        outside = np.asarray((parent.concepts - own.concepts).clip(0) / max(parent.size - own.size, 1))
         present = np.flatnonzero(inside).astype(np.int32)
         concepts = present[np.argsort(-inside[present], kind="stable")[:CANDIDATES]]
         if not len(concepts):
@@ -86,14 +95,11 @@ class Namer:
             [min((shares[self._words[w]] for w in key if w in self._words), default=0) for key in keys]
         )
 
-    def _distinctive_words(self, members: list[int], others: list[int]) -> list[str]:
-        counts, keys = self.phrases.counts, self.phrases.keys
-        columns, uses = np.unique(counts[members].indices, return_counts=True)
-        inside = uses / max(len(members), 1)
-        outside = (np.bincount(counts[others].indices, minlength=len(keys))[columns] + 0.5) / (
-            len(others) + 1
-        )
-        scores = (uses > 1) * inside * (np.log(inside / outside) if others else 1)
+    def _distinctive_words(self, own: Tally, parent: Tally) -> list[str]:
+        keys, columns, others = self.texts.keys, np.flatnonzero(own.uses > 1), parent.size - own.size
+        inside = own.uses[columns] / max(own.size, 1)
+        outside = (parent.uses[columns] - own.uses[columns] + 0.5) / (others + 1)
+        scores = inside * (np.log(inside / outside) if others else 1)
         best = {
             columns[i]: scores[i] for i in np.argsort(-scores, kind="stable")[:CANDIDATES] if scores[i] > 0
         }
@@ -101,6 +107,6 @@ class Namer:
         used: set[str] = set()
         for column in sorted(best, key=lambda each: -best[each] * (PHRASE_BONUS if " " in keys[each] else 1)):
             if len(chosen) < SHOWN and used.isdisjoint(keys[column].split()):
-                chosen.append(self.phrases.wordings[column])
+                chosen.append(self.texts.wordings[column])
                 used.update(keys[column].split())
         return chosen

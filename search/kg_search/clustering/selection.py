@@ -16,7 +16,7 @@ MOST_DOCUMENTS = 200_000
 
 
 def cluster_stored(
-    snapshot: Snapshot, numbers: Ints, ontology: str | None, method: Method, seed: int
+    snapshot: Snapshot, numbers: Ints, ontology: str | None, method: Method, seed: int, max_size: int | None
 ) -> Clustering:
     if len(numbers) > MOST_DOCUMENTS:
         raise TooLargeError(
@@ -30,13 +30,14 @@ def cluster_stored(
         annotations = _annotations(
             max(snapshot.themes.values(), key=lambda theme: _fit(theme, numbers)), numbers
         )
-    return cluster(list(snapshot.stream(numbers)), annotations, snapshot.language, method, seed)
+    return cluster(snapshot.stream(numbers), annotations, snapshot.language, method, seed, max_size)
 
 
 def _fit(theme: Theme, numbers: Ints) -> tuple[int, int, int]:
     """The given subjects, then the mentions of labels of several words, which seldom match by chance."""
     mentioned = theme.mentioned(numbers).values
-    long = sum(" " in theme.ontology.labels[concept] for concept in mentioned.tolist())
+    concepts, counts = np.unique(mentioned, return_counts=True)
+    long = int(counts[[" " in theme.ontology.labels[concept] for concept in concepts.tolist()]].sum())
     return len(theme.subjects(numbers).values), long, len(mentioned)
 
 

@@ -32,6 +32,8 @@ class Group:
 class Leaf:
     id: str
     title: str
+    source_id: str | None = None
+    """Its id in the file that it came from, such as a submission's number."""
 
 
 @dataclass(frozen=True)
