@@ -22,12 +22,17 @@ IDENTIFIERS = {
 }
 _WORD = re.compile(r"[^\W_]+")
 _TAG_OR_ACCENT = re.compile("</?[a-z][^<>]*>|[\u0300-\u036f]")
+_JSON = json.JSONEncoder(sort_keys=True, check_circular=False)
+_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 _GENERATIONS = {"Jr", "Jr.", "Sr", "Sr.", "2nd", "3rd"}
 
 
 def identifiers(record: Record) -> dict[str, str]:
     """The record's well-formed identifiers by scheme, each in one spelling."""
-    given = (record.model_extra or {}) | {"doi": record.doi}
+    extra = record.model_extra or {}
+    if not record.doi and extra.keys().isdisjoint(IDENTIFIERS):
+        return {}
+    given = extra | {"doi": record.doi}
     found = {
         scheme: match[1]
         for scheme, pattern in IDENTIFIERS.items()
@@ -41,10 +46,11 @@ def identifiers(record: Record) -> dict[str, str]:
 
 def keys(record: Record) -> list[str]:
     """Two records can be the same work only if they share one of these."""
-    found = [f"{scheme}:{value}" for scheme, value in identifiers(record).items()]
+    held = identifiers(record)
+    found = [f"{scheme}:{value}" for scheme, value in held.items()]
     if citation := _citation(record):
         found.append(f"citation:{_digest(citation)}")
-    return [*found, f"content:{_content(record)}"]
+    return [*found, f"content:{_content(record, held)}"]
 
 
 def same_work(a: Record, b: Record) -> bool:
@@ -59,7 +65,7 @@ def same_work(a: Record, b: Record) -> bool:
             return _agree(a.abstract, b.abstract, 0.7)
         if len(_words(a.title)) >= 4 and not _printed_apart(a, b):  # "Editorial" names no work
             return True
-    return _content(a) == _content(b)
+    return _content(a, ours) == _content(b, theirs)
 
 
 def merge(kept: Record, new: Record) -> Record:
@@ -99,7 +105,7 @@ def dropped(merged: Record, new: Record) -> list[str]:
 
 def mint_id(record: Record) -> str:
     """From the content, not the DOI: the abstracts of one meeting often share a DOI."""
-    return f"doc-{_content(record)}"
+    return f"doc-{_content(record, identifiers(record))}"
 
 
 def surname(name: str) -> str:
@@ -116,6 +122,9 @@ def _is_initials(part: str, name: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
+    """Stored keys depend on this, so it has to stay as it is, whatever other parts make of accents."""
+    if text.isascii() and "<" not in text:
+        return text.translate(_ASCII_WORDS).split()
     return _WORD.findall(_TAG_OR_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
@@ -148,15 +157,15 @@ def _printed_apart(a: Record, b: Record) -> bool:
     return False
 
 
-def _content(record: Record) -> str:
+def _content(record: Record, held: dict[str, str]) -> str:
     """Without an abstract, only the metadata can tell two records of one title apart."""
     metadata = {} if record.abstract.strip() else (record.model_extra or {}) | {"source_id": None}
     names = [author.name for author in record.authors]
-    return _digest([*record.texts, names, record.year, record.venue, identifiers(record), metadata])
+    return _digest([*record.texts, names, record.year, record.venue, held, metadata])
 
 
 def _digest(value: Any) -> str:
-    return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=10).hexdigest()
+    return hashlib.blake2b(_JSON.encode(value).encode(), digest_size=10).hexdigest()
 
 
 def _merge_authors(kept: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[dict[str, Any]]:

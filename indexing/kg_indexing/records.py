@@ -36,19 +36,26 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def _storable(value: Any, depth: int = 0) -> Any:
-    """A copy that JSON and RDF can hold: lone surrogates become U+FFFD, NaN null and dates text."""
+    """A copy that JSON and RDF can hold: lone surrogates become U+FFFD, NaN null and dates text.
+
+    Plain text is told on the spot, since a call for each item would double the time that a record takes.
+    """
+    if isinstance(value, (dict, list, tuple)):
+        if depth >= MAX_DEPTH:
+            raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep; flatten it")
+        copy: Any = dict(value) if isinstance(value, dict) else list(value)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if not (type(item) is int or (type(item) is str and item.isascii() and len(item) <= MAX_TEXT)):
+                copy[key] = _storable(item, depth + 1)
+        if isinstance(value, dict) and not _PLAIN_KEYS.issuperset(value):
+            return {_storable(str(key)): item for key, item in copy.items()}
+        return copy
     if isinstance(value, str):
         if len(value) > MAX_TEXT:
             raise ValueError(f"it has {len(value):,} characters; shorten it to {MAX_TEXT:,} or fewer")
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
     if value is None or isinstance(value, (int, Author, Review)):
         return value
-    if depth >= MAX_DEPTH:
-        raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep; flatten it")
-    if isinstance(value, dict):
-        return {_storable(str(key)): _storable(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_storable(item, depth + 1) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, date):
@@ -207,6 +214,7 @@ class Record(BaseModel):
 
 
 _FIELDS = frozenset(Record.model_fields)
+_PLAIN_KEYS = frozenset(Author.model_fields)
 _NEVER_NULL = _FIELDS - {"id", "year", "venue", "doi"}
 _REMEDIES = {
     "": 'give an object such as {"title": "...", "abstract": "..."}',

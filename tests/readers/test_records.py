@@ -71,6 +71,12 @@ def test_any_json_gives_a_storable_record_or_a_reason(fields):
         assert Record(**json.loads(text.encode())) == record
 
 
+@given(st.text(st.characters(max_codepoint=127, exclude_characters="<"), max_size=20))
+def test_a_titles_key_is_the_same_with_and_without_accents(title):
+    plain, accented = (Record(**PAPER | {"title": title + end}) for end in ("e", "é"))
+    assert keys(plain)[0] == keys(accented)[0]
+
+
 def test_the_latest_review_of_a_concept_wins():
     verdicts = [
         (A, False, "2021-01-03T00:00Z"),

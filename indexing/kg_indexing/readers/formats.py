@@ -21,7 +21,7 @@ def read_source(source: Source, subjects: Iterable[str] = ()) -> Items:
     head = source.head
     if not head.strip():
         raise InputError("it is empty; check that it is the right file")
-    if re.search(rb"(?m)^%PDF-\d", source.start[:1024]):
+    if re.search(rb"(?m)^(?:\xef\xbb\xbf)?%PDF-\d", source.start[:1024]):
         from kg_indexing.readers.pdf import read_pdf
 
         return read_pdf(source)
@@ -66,4 +66,6 @@ def _read_text(source: Source, subjects: Iterable[str]) -> Items:
             return json_records.read_json(source)
         if plain.is_prose(source):
             return plain.read_text(source, subjects)
+    if source.suffix == "json":
+        raise InputError("it does not start as JSON does; remove what comes before the first { or [")
     raise InputError(f"its format is unknown; give {_KNOWN}")

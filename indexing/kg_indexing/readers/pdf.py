@@ -42,6 +42,7 @@ def _property(document: pypdfium2.PdfDocument, key: str) -> str:
 
 def _sized_lines(page: pypdfium2.PdfPage) -> Iterator[tuple[str, float]]:
     """Each upright line and the median height of its characters. U+FFFE is a hyphen at a line's end."""
+    page.set_rotation(0)  # or PDFium orders the lines as the turned page shows them
     text = page.get_textpage()
     for line in re.finditer(r"[^\r\n]+", text.get_text_range()):
         places = [line.start() + n for n, character in enumerate(line[0]) if character.isalnum()]
