@@ -26,6 +26,8 @@ WORTH_SENDING = 50
 """Fewer are done here sooner than a cluster answers."""
 MOST_WORKERS = 8
 """The one writer cannot keep up with more."""
+YOUNG_OBJECTS = 1_000_000
+"""Between two searches for cycles during a load, which makes many objects and no cycles."""
 
 _analyser: Analyser
 
@@ -69,17 +71,20 @@ def _processes(analyser: Analyser) -> Iterator[Run[tuple[int, Record], Prepared]
         timeout=120,  # workers outlive a killed parent by no more than this
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
     )
+    thresholds = gc.get_threshold()
+    gc.set_threshold(YOUNG_OBJECTS)
     try:
         # As bytes, since loky's own pickler is several times slower, and results wait in less memory.
         yield lambda tasks: map(pickle.loads, executor.map(_prepare, map(pickle.dumps, tasks)))
     finally:
+        gc.set_threshold(*thresholds)
         executor.shutdown(kill_workers=True)
 
 
 def _start(analyser: Analyser) -> None:
     global _analyser
     _analyser = analyser
-    gc.set_threshold(100_000)  # a batch is many objects and no cycles
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def _prepare(batch: bytes) -> bytes:
