@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import kgserver
 from kg_indexing.index.forward import ForwardLog
-from kg_indexing.vectors.scan import FAR, differing_signs, least, packed
+from kg_indexing.vectors.scan import packed, shortlist
 from kg_ontologies.hierarchy import path_up
 from kg_search.ranking.concepts import IMPLIED, NARROWER, concept_scores, measure
 from kg_search.ranking.conditions import Named
@@ -110,9 +110,8 @@ def test_the_scan_over_signs(seed, dimensions, size):
     random = np.random.default_rng(seed)
     signs, masks = random.random((30, dimensions)) < 0.5, random.random((3, dimensions)) < 0.5
     held, digests = random.integers(0, 2, 30, np.uint64), np.ones(33, np.uint64)
-    distances = differing_signs(packed(signs).T.copy(), packed(masks), held, digests)
+    found = shortlist(
+        packed(signs).T.copy(), packed(masks), held, digests, np.arange(33, dtype=np.int32), size
+    )
     plain, valid = (signs != masks[0]) @ masks[1:].sum(axis=0), np.flatnonzero(held)
-    assert np.array_equal(np.flatnonzero(distances < FAR), valid)
-    assert np.array_equal(distances[valid], plain[valid])
-    cut = np.sort(plain[valid])[:size][-1]
-    assert np.array_equal(least(distances, np.arange(33, dtype=np.int32), size), valid[plain[valid] <= cut])
+    assert np.array_equal(found, valid[plain[valid] <= np.sort(plain[valid])[:size][-1]])

@@ -17,21 +17,41 @@ def packed(flags: Flags) -> Bits:
     return octets.view(np.uint64)
 
 
+def masks(direction: Floats) -> Bits:
+    """A query's signs, its greater two thirds of dimensions, and its greatest third."""
+    sizes = np.abs(direction)
+    steps = np.sort(sizes)[[len(sizes) // 3, 2 * len(sizes) // 3]]
+    return packed(np.array([direction > 0, sizes > steps[0], sizes > steps[1]]))
+
+
 @kernel
-def differing_signs(signs: Bits, masks: Bits, held: Bits, digests: Bits) -> Ints:
-    """For each document, the signs that differ from `masks[0]`, counted once for each further mask that
-    has their bit: a Hamming distance in which the query's greater dimensions weigh more. `FAR` where the
-    vector held is not the document's."""
-    size = min(len(held), len(digests))
-    distances = np.full(len(digests), FAR, np.int32)
-    for number in range(size):
+def shortlist(signs: Bits, masks: Bits, held: Bits, digests: Bits, numbers: Ints, size: int) -> Ints:
+    """At least `size` of these numbers, all up to some distance, among those whose vector is held.
+
+    The distance is the signs that differ from `masks[0]`, counted once for each further mask that has their
+    bit: Hamming's, in which the query's greater dimensions weigh more. A histogram finds the cut unsorted.
+    """
+    known = min(len(held), len(digests))
+    distances = np.full(len(digests), FAR, np.uint16)
+    for number in range(known):
         distances[number] = FAR * (held[number] != digests[number])
     for word in range(len(signs)):
-        row, own, great, greater = signs[word], masks[0, word], masks[1, word], masks[2, word]
-        for number in range(size):
-            differing = row[number] ^ own
+        own, great, greater = masks[0, word], masks[1, word], masks[2, word]
+        for number in range(known):
+            differing = signs[word, number] ^ own
             distances[number] += _ones(differing & great) + _ones(differing & greater)
-    return distances
+    counts = np.zeros(2 * FAR, np.int32)
+    for number in numbers:
+        counts[distances[np.uint32(number)]] += 1
+    cut = taken = 0
+    while taken < size and cut < FAR:
+        taken += counts[cut]
+        cut += 1
+    chosen, at = np.empty(taken + 1, np.int32), np.uint32(0)
+    for number in numbers:
+        chosen[at] = number
+        at += np.uint32(distances[np.uint32(number)] < cut)
+    return chosen[:taken]
 
 
 @kernel
@@ -45,31 +65,12 @@ def _ones(bits: np.uint64) -> np.int32:
 
 
 @kernel
-def least(distances: Ints, numbers: Ints, size: int) -> Ints:
-    """At least `size` of these numbers: all up to some distance, which a histogram finds with no sorting."""
-    counts = np.zeros(FAR + 1, np.int32)
-    for number in numbers:
-        counts[min(distances[number], FAR)] += 1
-    cut = taken = 0
-    while taken < size and cut < FAR:
-        taken += counts[cut]
-        cut += 1
-    chosen, at = np.empty(taken + 1, np.int32), 0
-    for number in numbers:
-        chosen[at] = number
-        at += distances[number] < cut
-    return chosen[:taken]
-
-
-@kernel
-def products(codes: NDArray[np.int8], numbers: Ints, vector: Floats) -> Floats:
-    """`codes[numbers] @ vector`, summed in integers, which the processor does many at a time."""
-    step = max(np.abs(vector).max(), 1e-9) / 2047
-    rounded = np.rint(vector / step).astype(np.int16)
+def products(codes: NDArray[np.int8], scales: Floats, numbers: Ints, vector: NDArray[np.int16]) -> Floats:
+    """`codes[numbers] @ vector * scales[numbers]`, summed in integers, many at a time."""
     result = np.empty(len(numbers), np.float32)
     for i, number in enumerate(numbers):
-        row, total = codes[number], np.int32(0)
-        for j in range(len(rounded)):
-            total = np.int32(total + np.int32(row[j]) * np.int32(rounded[j]))
-        result[i] = total * step
+        total = np.int32(0)
+        for j in range(len(vector)):
+            total = np.int32(total + np.int32(codes[number, j]) * np.int32(vector[j]))
+        result[i] = total * scales[number]
     return result

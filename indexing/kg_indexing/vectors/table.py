@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kg_indexing.index.queries import Hits
 from kg_indexing.ragged import grown
-from kg_indexing.vectors.scan import differing_signs, least, packed, products
+from kg_indexing.vectors.scan import masks, packed, products, shortlist
 from kg_ontologies.arrays import Flags, Floats, Ints
 
 SHORTLIST = 2000
@@ -66,12 +66,13 @@ class Table:
         size = max(SHORTLIST, limit, int(SHORTLIST_SHARE * len(numbers)))
         if len(numbers) > size:
             direction = vector - columns.centre * (vector @ columns.centre)
-            steps = np.sort(np.abs(direction))[[len(vector) // 3, 2 * len(vector) // 3]]
-            masks = packed(np.stack([direction > 0, *(np.abs(direction) > steps[:, None])]))
-            distances = differing_signs(columns.signs, masks, columns.digests, digests)
-            numbers = least(distances, numbers, size)
-        numbers = numbers[columns.holds(digests, numbers)]
-        scores = products(columns.codes, numbers, vector) * columns.scales[numbers]
+            numbers = shortlist(columns.signs, masks(direction), columns.digests, digests, numbers, size)
+        else:
+            numbers = numbers[columns.holds(digests, numbers)]
+        step = max(np.abs(vector).max(), np.float32(1e-9)) / 2047
+        scores = step * products(
+            columns.codes, columns.scales, numbers, np.rint(vector / step).astype(np.int16)
+        )
         best = np.argpartition(-scores, limit)[:limit] if len(scores) > limit else np.arange(len(scores))
         best = best[np.lexsort((numbers[best], -scores[best]))]
         return Hits(numbers[best], scores[best])

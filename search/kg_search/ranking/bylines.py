@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,10 @@ from pydantic_core import from_json
 
 from kg_indexing.files import Arrays
 from kg_indexing.index.entries import exact
-from kg_indexing.ragged import Ragged
+from kg_indexing.ragged import Ragged, grown
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.workers import batched
-from kg_ontologies.arrays import Ints, Rows
+from kg_ontologies.arrays import Ints, Offsets
 
 FIELDS = ("year", "author", "venue")
 Stamps = NDArray[np.uint64]
@@ -44,56 +43,67 @@ class Bylines:
     stamps: Stamps
     """Of the records that it reflects."""
     names: Mapping[str, Names]
-    rows: Mapping[str, Ragged]
+    columns: Mapping[str, Ints]
+    """Each document's year and venue. The empty name stands for none."""
+    authors: Ragged
 
     @classmethod
     def saved(cls, snapshot: Snapshot) -> "Bylines":
-        """As they were when the models were last renewed."""
-        arrays, names, rows = snapshot.models.get("bylines", lambda: _fit(snapshot)), {}, {}
-        for field in FIELDS:
-            names[field] = Names(arrays[f"{field}.names"].tobytes().decode().split("\n")[:-1])
-            ids = Rows(arrays[f"{field}.starts"], arrays[field])
-            rows[field] = Ragged.empty(np.int32).put(np.arange(ids.size, dtype=np.int32), *ids)
-        return cls(arrays["stamps"], names, rows)
+        """As they were at the first call after the models were last renewed."""
+        arrays = snapshot.models.get("names", lambda: _fit(snapshot))
+        names = {f: Names(arrays[f"{f}.names"].tobytes().decode().split("\n")[:-1]) for f in FIELDS}
+        numbers = np.arange(len(arrays["stamps"]), dtype=np.int32)
+        authors = Ragged.empty(np.int32).put(numbers, arrays["starts"], arrays["author"])
+        return cls(arrays["stamps"], names, {field: arrays[field] for field in ("year", "venue")}, authors)
 
     def at(self, snapshot: Snapshot) -> "Bylines":
-        """With the records that differ read again. It has to be the latest version, as they share buffers."""
-        if snapshot.stamps is self.stamps:
+        """With the records that differ read again. Ask only the latest version, as they share buffers."""
+        if not len(numbers := changed(self.stamps, snapshot.stamps)):
             return self
-        numbers, rows = changed(self.stamps, snapshot.stamps), dict(self.rows)
-        for field, lists in _read(snapshot, numbers).items() if len(numbers) else ():
-            learn = self.names[field].learn
-            rows[field] = rows[field].put(numbers, *Rows.of([*map(learn, each)] for each in lists))
-        return Bylines(snapshot.stamps, self.names, rows)
+        starts, values = _read(snapshot, numbers.tolist())
+        ids = {field: np.fromiter(map(self.names[field].learn, values[field]), np.int32) for field in FIELDS}
+        columns = {field: grown(column, len(snapshot.stamps)) for field, column in self.columns.items()}
+        for field, column in columns.items():
+            column[numbers] = ids[field]
+        return Bylines(snapshot.stamps, self.names, columns, self.authors.put(numbers, starts, ids["author"]))
 
 
 def changed(then: Stamps, now: Stamps) -> Ints:
     """The numbers whose records differ, and those that only one of the two has given out."""
+    if then is now:
+        return np.zeros(0, np.int32)
     common = min(len(then), len(now))
     differing = np.flatnonzero(then[:common] != now[:common])
     return np.concatenate([differing, np.arange(common, max(len(then), len(now)))]).astype(np.int32)
 
 
-def values(stored: bytes) -> tuple[list[str], ...]:
-    """Those of `FIELDS` in a record's JSON, as the index has them."""
-    record: dict[str, Any] = from_json(stored)
-    authors = dict.fromkeys(exact(author["name"]) for author in record.get("authors", ()))
-    year, venue = record.get("year"), exact(record.get("venue") or "")
-    return [] if year is None else [str(year)], [*filter(None, authors)], [venue] if venue else []
+def author_names(record: Mapping[str, Any]) -> set[str]:
+    """Of a stored record, as the index has them."""
+    return {exact(author["name"]) for author in record.get("authors", ())}
 
 
-def _read(snapshot: Snapshot, numbers: Iterable[int] | Ints) -> dict[str, list[list[str]]]:
-    held, rows = snapshot.stamps, []
-    for batch in batched(map(int, numbers), 5000):
-        stored = snapshot.index.stored([n for n in batch if n < len(held) and held[n]])
-        rows += [values(stored.get(number, b"{}")) for number in batch]
-    return {field: [row[at] for row in rows] for at, field in enumerate(FIELDS)}
+def _read(snapshot: Snapshot, numbers: Iterable[int]) -> tuple[Offsets, dict[str, list[str]]]:
+    """Where each record's authors start, and the values of each field."""
+    stamps, starts = snapshot.stamps, [0]
+    years, authors, venues = columns = [list[str]() for _ in FIELDS]
+    for batch in batched(numbers, 1000):
+        stored = snapshot.index.stored(
+            [number for number in batch if number < len(stamps) and stamps[number]]
+        )
+        for number in batch:
+            record = from_json(stored.get(number, b"{}"))
+            years.append("" if (year := record.get("year")) is None else str(year))
+            venues.append(exact(record.get("venue") or ""))
+            authors += sorted(author_names(record))
+            starts.append(len(authors))
+    return np.array(starts, np.int64), dict(zip(FIELDS, columns, strict=True))
 
 
 def _fit(snapshot: Snapshot) -> Arrays:
-    arrays: dict[str, NDArray[Any]] = {"stamps": snapshot.stamps}
-    for field, lists in _read(snapshot, range(len(snapshot.stamps))).items():
-        ids = {name: id for id, name in enumerate(sorted(set(chain.from_iterable(lists))))}
-        arrays[f"{field}.starts"], arrays[field] = Rows.of([*map(ids.__getitem__, each)] for each in lists)
+    starts, values = _read(snapshot, range(len(snapshot.stamps)))
+    arrays: dict[str, NDArray[Any]] = {"stamps": snapshot.stamps, "starts": starts}
+    for field, names in values.items():
+        ids = {name: id for id, name in enumerate(sorted({"", *names}))}
+        arrays[field] = np.fromiter(map(ids.__getitem__, names), np.int32)
         arrays[f"{field}.names"] = np.frombuffer("\n".join([*ids, ""]).encode(), np.uint8)
     return arrays

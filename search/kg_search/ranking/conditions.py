@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pydantic_core import from_json
+
 from kg_indexing.index.entries import concept_term, exact
 from kg_indexing.index.queries import Between, Boolean, OneOf, Phrase, Query
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.text import clean
-from kg_search.ranking.bylines import values
+from kg_search.ranking.bylines import author_names
 from kg_search.ranking.syntax import Group, Node, Text, Years
 
 
@@ -70,7 +72,9 @@ class Conditions:
         if not (spelled and asked.given):
             return []
         numbers = index.search(Boolean(filter=spelled), self._snapshot.size).numbers.tolist()
-        names = {name for stored in index.stored(numbers).values() for name in values(stored)[1]}
+        names = {
+            name for stored in index.stored(numbers).values() for name in author_names(from_json(stored))
+        }
         needed = {phrase.words[0] for phrase in spelled}
         near = {name: read_name(name) for name in names if needed.issubset(index.words(name, "author"))}
         return [name for name, own in near.items() if own.given and own.fits(asked)]

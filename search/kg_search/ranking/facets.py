@@ -9,7 +9,7 @@ from kg_indexing.snapshot import Snapshot
 from kg_ontologies.arrays import Floats, Ints
 from kg_search.ranking.bylines import Bylines
 from kg_search.ranking.concepts import measure
-from kg_search.ranking.postings import Postings, lineages, tally
+from kg_search.ranking.postings import Postings, add_up, lineages, tally
 from kg_search.ranking.results import Facet
 
 CONCEPTS, NAMES = 20, 10
@@ -37,26 +37,28 @@ class Catalogue:
 class Counts:
     def __init__(self, snapshot: Snapshot, bylines: Bylines, postings: Postings, query: Query) -> None:
         self._snapshot, self._bylines, self._postings = snapshot, bylines, postings
-        self._numbers, recent = postings.matching(snapshot, query)
-        self._values = {
-            field: tally(rows, self._numbers, len(bylines.names[field].names))
-            for field, rows in bylines.rows.items()
-        }
+        self._values = {field: np.zeros(len(each.names), np.int32) for field, each in bylines.names.items()}
+        self.total = 0
+        numbers, recent = postings.matching(snapshot, query)
         self._concepts = {
-            name: tally(each.lineages, self._numbers, len(each.frequencies))
+            name: tally(each.lineages, numbers, len(each.frequencies))
             for name, each in postings.concepts.items()
         }
-        self.total = len(self._numbers)
+        self._add_bylines(numbers)
         self.add(recent)
 
     def add(self, numbers: Ints) -> None:
         """Documents that are not counted yet."""
         if len(numbers):
-            self.total += len(numbers)
-            for field, counts in self._values.items():
-                np.add.at(counts, self._bylines.rows[field].take(numbers)[1], 1)
+            self._add_bylines(numbers)
             for name, counts in self._concepts.items():
                 np.add.at(counts, lineages(self._snapshot.themes[name], numbers).values, 1)
+
+    def _add_bylines(self, numbers: Ints) -> None:
+        self.total += len(numbers)
+        add_up(self._bylines.authors.bounds, self._bylines.authors.entries, numbers, self._values["author"])
+        for field, column in self._bylines.columns.items():
+            self._values[field] += np.bincount(column.take(numbers), minlength=len(self._values[field]))
 
     def facets(self) -> dict[str, list[Facet]]:
         years = sorted(self._commonest("year", len(self._values["year"])), key=lambda pair: -int(pair[0]))
@@ -68,12 +70,12 @@ class Counts:
 
     def _commonest(self, field: str, limit: int) -> list[tuple[str, int]]:
         counts, names = self._values[field], self._bylines.names[field].names
-        ids = _greatest(counts, limit)
+        ids = _greatest(counts[1:], limit) + 1  # the first is the empty name
         return [(names[id], count) for id, count in zip(ids.tolist(), counts[ids].tolist(), strict=True)]
 
     def _informative(self) -> list[Facet]:
-        """A concept counts its narrower ones' documents. The top of the hierarchy would always win that count,
-        so those shown are the informative ones that these documents have more than others."""
+        """A concept counts its narrower ones' documents. The top of the hierarchy would always win that
+        count, so those shown are the informative ones that these documents have more than others."""
         found: list[tuple[float, Facet]] = []
         for name, counts in self._concepts.items():
             theme, had = self._snapshot.themes[name], np.flatnonzero(counts > 0)

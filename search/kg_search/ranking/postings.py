@@ -1,4 +1,7 @@
-"""All the documents that match a query, at once. An index is quick to give its best, but slow to list them."""
+"""All the documents that match a query. An index is quick to give its best, but slow to list them all."""
+
+from collections.abc import Callable
+from math import inf
 
 import numpy as np
 
@@ -10,7 +13,7 @@ from kg_ontologies.arrays import Flags, Ints, Offsets, Rows, kernel
 from kg_search.ranking.bylines import Bylines, changed
 
 MOST_CHANGED = 1000
-"""The index answers for the documents that changed since the postings were made. Past this, they are renewed."""
+"""The index answers for documents that changed after the postings were made, up to so many."""
 
 
 class ConceptPostings:
@@ -30,33 +33,24 @@ class Postings:
     """The documents of each term, as one snapshot had them. They serve later ones too."""
 
     def __init__(self, snapshot: Snapshot, bylines: Bylines) -> None:
-        self._stamps, self._models, self._names = snapshot.stamps, snapshot.models, bylines.names
+        self._stamps, self._models, self._bylines = snapshot.stamps, snapshot.models, bylines
         numbers, forward = np.arange(len(snapshot.stamps), dtype=np.int32), snapshot.index.forward
         terms = np.ascontiguousarray(forward.tokens.entries["term"][: forward.tokens.used])
         self._words = _inverted(Ragged(forward.tokens.bounds, terms, len(terms)), len(forward.frequencies))
-        self._years, self._venues = (
-            _inverted(bylines.rows[field], len(bylines.names[field].names)) for field in ("year", "venue")
-        )
+        self._live = snapshot.stamps != 0
         self.concepts = {name: ConceptPostings(theme, numbers) for name, theme in snapshot.themes.items()}
 
     def serve(self, snapshot: Snapshot) -> bool:
-        return snapshot.models is self._models and len(self._changed(snapshot)) <= MOST_CHANGED
+        return snapshot.models is self._models and len(changed(self._stamps, snapshot.stamps)) <= MOST_CHANGED
 
     def matching(self, snapshot: Snapshot, query: Query) -> tuple[Ints, Ints]:
         """The matching documents that are here as they are in the snapshot, and the others."""
-        flags, recent = self._flags(snapshot, query) & (self._stamps != 0), self._changed(snapshot)
+        flags, recent = self._flags(snapshot, query) & self._live, changed(self._stamps, snapshot.stamps)
         if len(recent):
             flags[recent[recent < len(flags)]] = False
             among = Boolean(filter=[OneOf("number", recent.tolist()), query])
             recent = snapshot.index.search(among, len(recent)).numbers
         return np.flatnonzero(flags).astype(np.int32), recent
-
-    def _changed(self, snapshot: Snapshot) -> Ints:
-        return (
-            np.zeros(0, np.int32)
-            if snapshot.stamps is self._stamps
-            else changed(self._stamps, snapshot.stamps)
-        )
 
     def _flags(self, snapshot: Snapshot, query: Query) -> Flags:
         flags = np.zeros(len(self._stamps), bool)
@@ -74,20 +68,20 @@ class Postings:
             case Terms("under" | "implied" as field, terms) | OneOf("under" as field, terms):
                 flags = self._having_concepts(field, [str(term).rpartition(":") for term in terms])
             case Between("year", low, high):
-                years = np.array(self._names["year"].names, float)
-                inside = (years >= (-np.inf if low is None else low)) & (
-                    years <= (np.inf if high is None else high)
-                )
-                flags = self._having(self._years, np.flatnonzero(inside))
+                first, last = -inf if low is None else low, inf if high is None else high
+                flags = self._among("year", lambda year: first <= int(year) <= last)
             case OneOf("venue_name", names):
-                ids = (self._names["venue"].find(str(name)) for name in names)
-                flags = self._having(self._venues, np.array([id for id in ids if id is not None]))
+                flags = self._among("venue", names.__contains__)
             case Terms(_, weights) if not weights:
                 pass
             case _:
                 numbers = snapshot.index.search(Boolean(filter=[query]), snapshot.size).numbers
                 flags[numbers[numbers < len(flags)]] = True
         return flags
+
+    def _among(self, field: str, wanted: Callable[[str], bool]) -> Flags:
+        names, column = self._bylines.names[field].names, self._bylines.columns[field]
+        return np.array([bool(name) and wanted(name) for name in names]).take(column[: len(self._stamps)])
 
     def _having_concepts(self, field: str, terms: list[tuple[str, str, str]]) -> Flags:
         flags = np.zeros(len(self._stamps), bool)
@@ -113,7 +107,7 @@ def lineages(theme: Theme, numbers: Ints) -> Rows:
 def tally(rows: Ragged, numbers: Ints, size: int) -> Ints:
     """How many of these rows have each value below `size`."""
     counts = np.zeros(size, np.int32)
-    _tally(rows.bounds, rows.entries, numbers, counts)
+    add_up(rows.bounds, rows.entries, numbers, counts)
     return counts
 
 
@@ -133,10 +127,10 @@ def _inverted(rows: Ragged, size: int) -> Ragged:
 
 
 @kernel
-def _tally(bounds: Offsets, values: Ints, numbers: Ints, counts: Ints) -> None:
+def add_up(bounds: Offsets, values: Ints, numbers: Ints, counts: Ints) -> None:
     for number in numbers:
-        for value in values[bounds[number, 0] : bounds[number, 1]]:
-            counts[np.uint32(value)] += 1
+        for at in range(np.uint64(bounds[number, 0]), np.uint64(bounds[number, 1])):
+            counts[np.uint32(values[at])] += 1  # unsigned, an index needs no test for counting from the end
 
 
 @kernel

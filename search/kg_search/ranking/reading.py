@@ -89,7 +89,7 @@ def read_doi(doi: str, ids: Sequence[str]) -> Reading:
 
 
 def read_example(snapshot: Snapshot, number: int, query: Reading) -> Reading:
-    """More like this: a document's most telling words and concepts, beside those of `query`, whose filters hold."""
+    """A document's most telling words and concepts, beside those of `query`, whose filters hold."""
     (record,), forward = snapshot.records([number]), snapshot.index.forward
     words = _read_words(snapshot, " ".join(cleaned_texts(record))).words
     ids, first, counts = np.unique(forward.word_ids(words), return_index=True, return_counts=True)

@@ -40,7 +40,7 @@ def search(
     explain: bool,
     with_doi: Callable[[str], list[str]],
 ) -> Results:
-    """Without a `catalogue` there are no facets. `with_doi` gives the ids of the documents that have a DOI."""
+    """With no `catalogue` there are no facets. `with_doi` gives the ids of the documents with a DOI."""
     check_page(limit, offset)
     if sort not in get_args(Sort):
         raise InputError(f"Results cannot be sorted by {sort!r}. Choose one of: {', '.join(get_args(Sort))}.")

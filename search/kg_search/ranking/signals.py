@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kg_indexing.index.queries import Boolean, OneOf, Terms
+from kg_indexing.index.queries import Terms
 from kg_indexing.snapshot import Snapshot
-from kg_ontologies.arrays import Floats, Ints
+from kg_ontologies.arrays import Ints
 from kg_search.ranking.concepts import concept_scores, measure, rarities
 from kg_search.ranking.conditions import Named
 from kg_search.ranking.fusion import Signals
@@ -43,7 +43,13 @@ class HybridSignals:
 
     def __init__(self, snapshot: Snapshot, reading: Reading, concepts: Sequence[Named], names: Terms) -> None:
         forward = snapshot.index.forward
-        self._snapshot, self._concepts, self._names = snapshot, concepts, names
+        self._snapshot, self._concepts = snapshot, concepts
+        self._authors = np.zeros(len(snapshot.digests), np.float32)
+        if names.weights:
+            named = snapshot.index.search(
+                names, sum(snapshot.index.frequency(names.field, n) for n in names.weights)
+            )
+            self._authors[named.numbers] = named.scores / (K1 + 1)
         self._words = Words(forward, reading.terms)
         labels = [forward.ids(snapshot.index.words(each.text)) for each in concepts]
         self._labels = np.array(
@@ -60,7 +66,7 @@ class HybridSignals:
             self._emphasis = 2 * np.square(ic)
 
     def of(self, numbers: Ints) -> Signals:
-        scores, authors = self._words.scores(numbers), self._authors(numbers)
+        scores, authors = self._words.scores(numbers), self._authors[numbers]
         signals = {
             "words": scores.by_term.sum(axis=1),
             "phrases": scores.phrases,
@@ -76,12 +82,3 @@ class HybridSignals:
             best = max(best, stated.sum(axis=1).max(initial=0) / 2)
         scaled = {name: np.asarray(values / best, np.float32) for name, values in signals.items()}
         return scaled | {"title": scores.title, "length": scores.length}
-
-    def _authors(self, numbers: Ints) -> Floats:
-        """`numbers` are sorted."""
-        scores = np.zeros(len(numbers), np.float32)
-        if self._names.weights:
-            among = Boolean(must=[self._names], filter=[OneOf("number", numbers.tolist())])
-            hits = self._snapshot.index.search(among, len(numbers))
-            scores[np.searchsorted(numbers, hits.numbers)] = hits.scores / (K1 + 1)
-        return scores

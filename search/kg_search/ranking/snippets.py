@@ -1,22 +1,22 @@
 """The stretch of an abstract that best shows why it was found. It is plain text, with offsets to mark."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import TypeAlias
 
+from kg_indexing.extraction.memo import Memo
 from kg_indexing.records import Record
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.text import clean, sentences
-from kg_search.ranking.reading import WORD, Reading
+from kg_search.ranking.reading import Reading
 from kg_search.ranking.results import ConceptMatch
 
 LENGTH = 260
 LEAD = 80
 """The most characters before the first match."""
 SEARCHED = 10_000
-_WORDS = re.compile(f"({WORD.pattern})")
+_SPACES: Memo[int, str] = Memo(lambda code: chr(code).lower()[0] if chr(code).isalnum() else " ")
+"""Leaves a text's words in their places, in lower case: much faster than a pattern finds them."""
 
 Snippet: TypeAlias = tuple[str, list[tuple[int, int]]]
 _Mark: TypeAlias = tuple[int, int, str]
@@ -29,6 +29,8 @@ class Snippets:
         self._forward = index.forward
         ids = index.forward.ids(reading.terms).tolist()
         self._terms = {id: term for id, term in zip(ids, reading.terms, strict=True) if id >= 0}
+        self._initials = {each[:2].lower() for each in (*reading.terms, *reading.words)}
+        """Only words that begin so are looked up: stemming changes ends."""
         self._labels = {
             snapshot.themes[each.ontology].ontology.iris[each.concept]: set(index.words(each.text))
             for each in reading.concepts
@@ -44,12 +46,17 @@ class Snippets:
             for match in concepts
             if match.relation != "implied" and not self._labels.get(match.iri, {""}) <= marked
         }
-        return _cut(text, sorted(marks + self._concepts(text, asked)) if asked and text else marks)
+        return _cut(text, sorted(marks + self._concepts(text, asked) if asked and text else marks))
 
     def _words(self, text: str) -> list[_Mark]:
-        pieces, terms = _WORDS.split(text), self._terms
-        ends, ids = list(accumulate(map(len, pieces))), self._forward.word_ids(pieces[1::2]).tolist()
-        return [(ends[2 * at], ends[2 * at + 1], terms[id]) for at, id in enumerate(ids) if id in terms]
+        spaced, marks = f" {text.translate(_SPACES)} ", []
+        words = {word for word in spaced.split() if word[:2] in self._initials or not word.isascii()}
+        for word, id in zip(words, self._forward.word_ids(words).tolist(), strict=True):
+            if id in self._terms:
+                at = -1
+                while (at := spaced.find(f" {word} ", at + 1)) >= 0:
+                    marks.append((at, at + len(word), self._terms[id]))
+        return marks
 
     def _concepts(self, text: str, asked: dict[str, str]) -> list[_Mark]:
         (found,) = self._analyser.extractor.extract([Record(abstract=text)])
