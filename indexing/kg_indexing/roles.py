@@ -73,8 +73,9 @@ class Reader:
     def read(self, sentences: Sequence[str]) -> Reading:
         split = [[*WORD.findall(sentence), END] for sentence in sentences]
         words = [word for sentence in split for word in sentence]
-        stems, codes = zip(*map(self._tokens.__getitem__, words), strict=True)
-        coded, lengths = np.array(codes), np.array([len(sentence) for sentence in split])
+        tokens = list(map(self._tokens.__getitem__, words))
+        stems, coded = [stem for stem, _ in tokens], np.array([code for _, code in tokens])
+        lengths = np.array([len(sentence) for sentence in split])
         starts = np.cumsum(lengths) - lengths
         authorial = np.logical_or.reduceat(coded & 4 > 0, starts)
         return Reading(words, stems, coded >> 3, coded & 1 > 0, coded & 2 > 0, starts, lengths, authorial)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg_ontologies.errors import InputError
-from kg_search.clustering.choices import Format, Method
+from kg_search.clustering import Format, Method
 from kgserver.cli.shell import Json, command, print_json, say
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg_indexing.learning.choices import Association, Unit
+from kg_indexing.learning import Association, Unit
 from kg_ontologies.errors import InputError
 from kgserver.cli.shell import Json, command, print_json, print_table, progress_bar, say
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kg_ontologies.errors import InputError
-from kg_search.clustering.choices import Method
+from kg_search.clustering import Method
 from kg_search.clustering.tree import Clustering
 from kgserver.collection.base import served
 from kgserver.collection.search import Search

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_indexing.learning.choices import Association, Unit
+from kg_indexing.learning import Association, Unit
 from kg_indexing.learning.thesaurus import Thesaurus
 from kg_indexing.progress import Progress, silent
 from kgserver.collection.base import served

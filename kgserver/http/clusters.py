@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
-from kg_search.clustering.choices import Method
+from kg_search.clustering import Method
 from kg_search.clustering.tree import Clustering
 from kgserver.collection.clusters import HITS
 from kgserver.http.dependencies import Served

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, ConfigDict
 
-from kg_indexing.learning.choices import Association, Unit
+from kg_indexing.learning import Association, Unit
 from kgserver.collection.learn import Learnt
 from kgserver.http.access import writer
 from kgserver.http.dependencies import Served

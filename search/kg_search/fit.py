@@ -67,7 +67,10 @@ def fit_records(
     from kg_indexing.extraction.extractor import Extractor
 
     ontology, texts = lexicon.ontology, [[clean(text).text for text in record.texts] for record in records]
-    cleaned = [Record.model_construct(title=a, abstract=b, keywords=[c]) for a, b, c in texts]
+    cleaned = [
+        record.model_copy(update={"title": a, "abstract": b, "keywords": [c]})
+        for record, (a, b, c) in zip(records, texts, strict=True)
+    ]
     extracted = [found for (found,) in Extractor([lexicon], ontology.language, pipeline).extract(cleaned)]
     named = [[m.concept for m in found if lexicon.salience[m.concept] == 1] for found in extracted]
     used = Counter(concept for concepts in named for concept in concepts)

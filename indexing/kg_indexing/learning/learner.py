@@ -7,7 +7,7 @@ from typing import get_args
 from scipy import sparse
 
 from kg_indexing.extraction.lexicon import Lexicon
-from kg_indexing.learning.choices import Association, Unit
+from kg_indexing.learning import Association, Unit
 from kg_indexing.learning.hierarchy import Community, communities
 from kg_indexing.learning.proposals import propose
 from kg_indexing.learning.skos import concept_iri

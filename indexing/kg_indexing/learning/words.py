@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_indexing.languages import stop_words
-from kg_indexing.learning.choices import Association
+from kg_indexing.learning import Association
 from kg_indexing.learning.graphs import louvain
 from kg_indexing.learning.terms import Term, Terminology, split_sentences
 from kg_indexing.learning.thesaurus import Collocation

@@ -8,9 +8,8 @@ from scipy import sparse
 from kg_indexing.records import Record
 from kg_ontologies.arrays import Ints
 from kg_ontologies.errors import InputError
-from kg_search.clustering import flat
+from kg_search.clustering import Method, flat
 from kg_search.clustering.agglomerative import agglomerate, flatten
-from kg_search.clustering.choices import Method
 from kg_search.clustering.communities import assign, divide, subdivide
 from kg_search.clustering.features import Annotations, Texts, document_vectors
 from kg_search.clustering.naming import Namer

@@ -7,7 +7,7 @@ from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Ints, Rows
 from kg_ontologies.errors import TooLargeError
 from kg_ontologies.measures import Measure
-from kg_search.clustering.choices import Method
+from kg_search.clustering import Method
 from kg_search.clustering.clusterer import cluster
 from kg_search.clustering.features import Annotations
 from kg_search.clustering.tree import Clustering

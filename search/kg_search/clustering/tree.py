@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kg_ontologies.ontology import Concept
-from kg_search.clustering.choices import Method
+from kg_search.clustering import Method
 
 
 @dataclass(eq=False)
