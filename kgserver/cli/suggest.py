@@ -1,12 +1,12 @@
 """`suggest`, `review` and `evaluate suggest`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from kg_ontologies.errors import InputError
+from kgserver.cli.sheets import print_csv
 from kgserver.cli.shell import (
     ColumnMap,
     Json,
@@ -72,11 +72,11 @@ def suggest(
     if json:
         return print_json(results[0] if len(results) == 1 else results)
     if csv:
-        from kg_search.suggestion.sheets import as_sheet
+        from kg_search.suggestion.sheets import COLUMNS, sheet_rows
 
         if not (records or id):
             raise typer.BadParameter("--csv needs a text, a file or --id.")
-        sys.stdout.buffer.write(as_sheet(records or [collection.get(id or "")], results).encode())
+        print_csv(COLUMNS, sheet_rows(records or [collection.get(id or "")], results))
     else:
         _print_suggestions(records, results)
     return None

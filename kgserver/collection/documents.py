@@ -68,7 +68,7 @@ def read(
         name = item.name if isinstance(item, Upload) else str(item)
         try:
             if isinstance(item, Upload):
-                yield from read_bytes(item.content, name, columns, on_file)
+                yield from read_bytes(item.content, name, columns, on_file, partial(progress, name))
             else:
                 yield from read_path(Path(item), columns, partial(progress, Path(item).name), on_file)
         except InputError as error:

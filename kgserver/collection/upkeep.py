@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, Literal, Self, TypeAlias
+from typing import IO, Any, Literal, Self, TypeAlias, cast, get_args
 
-from kg_indexing import copies
+from kg_indexing import catalogue, copies
 from kg_indexing.progress import Progress, silent
 from kg_indexing.verification import faults
 from kg_ontologies.errors import InputError, StorageError
@@ -22,7 +22,7 @@ from kgserver.settings import Settings
 
 MOST_FAULTS = 100
 
-Export: TypeAlias = Literal["jsonl", "nq"]
+Export: TypeAlias = Literal["jsonl", "csv", "ris", "nq"]
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Upkeep(Ontologies, Vectors):
         return cls(data, progress=progress, **settings)
 
     def export(self, target: str | PathLike[str] | IO[bytes], format: Export | None = None) -> None:
-        """Write the records as JSON Lines, or the whole store as N-Quads.
+        """Write the records as JSON Lines, with their subjects as CSV or RIS, or the store as N-Quads.
 
         A file's name decides the format, and whether it is gzipped.
         """
@@ -90,10 +90,10 @@ class Upkeep(Ontologies, Vectors):
                 return shutil.copyfileobj(content, target)
         path = Path(target)
         suffix = path.name.lower().removesuffix(".gz").rpartition(".")[2]
-        if not format and suffix not in ("jsonl", "nq"):
-            raise InputError(f"The name {path.name} tells no format. End it in .jsonl or .nq.")
+        if not format and suffix not in get_args(Export):
+            raise InputError(f"The name {path.name} tells no format. End it in .jsonl, .csv, .ris or .nq.")
         draft = path.with_name(f".{path.name}.partial")
-        with self._staged(format or ("nq" if suffix == "nq" else "jsonl"), path) as staged:
+        with self._staged(format or cast(Export, suffix), path) as staged:
             try:
                 with (
                     gzip.open(draft, "wb", 4) if path.suffix == ".gz" else draft.open("wb") as file,
@@ -119,7 +119,13 @@ class Upkeep(Ontologies, Vectors):
 
     @served
     def _stage(self, kind: Export | Literal["backup"], name: uuid.UUID) -> None:
-        write = {"backup": copies.write_backup, "jsonl": copies.write_records, "nq": copies.write_quads}[kind]
+        write = {
+            "backup": copies.write_backup,
+            "jsonl": copies.write_records,
+            "nq": copies.write_quads,
+            "csv": catalogue.write_csv,
+            "ris": catalogue.write_ris,
+        }[kind]
         stage = self.folder.scratch / name.hex
         stage.mkdir()
         write(self.corpus, stage / kind)

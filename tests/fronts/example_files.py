@@ -8,6 +8,9 @@ import textwrap
 
 import pyoxigraph as ox
 
+from kg_indexing.identity import mint_id
+from kg_indexing.iris import document_iri
+from kg_indexing.records import Record
 from readers.exports import pdf, xlsx
 from support import SAMPLE, SAMPLE_RECORDS
 
@@ -93,6 +96,20 @@ def paper(record):
     return pdf((18, record["title"]), (12, "Abstract"), *lines, (12, "1 Introduction"))
 
 
+def catalogued(records, first):
+    """As a catalogue exports them: with its own numbers, and the subjects as keywords."""
+    labels = {sky(label): label for label in SKY_LABELS}
+    return "".join(
+        f"TY  - JOUR\nID  - {n}\nTI  - {r['title']}\nAB  - {r['abstract']}\n"
+        + "".join(f"KW  - {labels[iri]}\n" for iri in r.get("subjects", ()))
+        + "ER  - \n\n"
+        for n, r in enumerate(records, first)
+    )
+
+
+ACCESSION = {"title": "A made-up note on pulsars", "abstract": "We time pulsars."}
+VERDICTS = [("Pulsars", "yes"), ("Quasars", "no")]
+
 FILES = {
     # Ontologies
     "uat.rdf.gz": gzip.compress(sky_ontology(ox.RdfFormat.RDF_XML)),
@@ -102,6 +119,14 @@ FILES = {
     # Records
     "papers.jsonl.gz": gzip.compress(jsonl(RECORDS + SKY_RECORDS).encode()),
     "catalogue.jsonl": jsonl(SKY_RECORDS),
+    "catalogue.ris": catalogued(SKY_RECORDS, 1001),
+    "accessions.ris": catalogued([ACCESSION], 5001),
+    "reviewed.csv": table(
+        [
+            ["subject", "verdict", "document"],
+            *([*verdict, document_iri(mint_id(Record(**ACCESSION)))] for verdict in VERDICTS),
+        ]
+    ),
     "lessons.jsonl": jsonl(LESSONS),
     "new.ris": ris(RECORDS[:2]),
     "pubmed.nbib": nbib(RECORDS),

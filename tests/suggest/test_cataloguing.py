@@ -5,12 +5,12 @@ import io
 
 import pytest
 
-from kg_indexing import catalogue
 from kg_indexing.readers.files import read_path
 from kg_indexing.records import Record
+from kg_indexing.spreadsheets import to_csv
 from kg_ontologies.errors import InputError, NotFoundError
 from kg_search.suggestion.results import Verdict
-from kg_search.suggestion.sheets import COLUMNS, as_sheet, read_sheet
+from kg_search.suggestion.sheets import COLUMNS, read_sheet, sheet_rows
 from kgserver import Collection
 from readers.exports import xlsx
 from suggest.library import EX, jargon, labels, stock, thesaurus
@@ -49,7 +49,9 @@ def saved(rows, delimiter=",", encoding="utf-8"):
 @pytest.mark.parametrize("save", [saved, lambda rows: saved(rows, ";", "cp1252"), xlsx])
 def test_a_sheet_comes_back_however_it_was_saved(library, tmp_path, save):
     (record,) = records = library.identify(list(read_path(tmp_path / "new.ris")))
-    rows = filled(as_sheet(records, library.suggest_many(records)), {"heron": "Yes", "larch": "no "})
+    rows = filled(
+        to_csv(COLUMNS, sheet_rows(records, library.suggest_many(records))), {"heron": "Yes", "larch": "no "}
+    )
     assert rows[1][:2] == ["007", '\'=Héron; "grey"']
     rows.append([*rows[1][:2], "Glacier", "", "x", *rows[1][5:]])  # a copied row, with another label
     (tmp_path / "sheet").write_bytes(save(rows))
@@ -86,10 +88,10 @@ def test_verdicts_are_stored_all_or_none(library):
 def test_exports_carry_the_subjects_as_reviewed(library, tmp_path):
     (record,) = library.identify(list(read_path(tmp_path / "new.ris")))
     library.review(record.id, accept=["heron"], reject=["larch"])
-    catalogue.write_ris(library.corpus, tmp_path / "out.ris")
+    library.export(tmp_path / "out.ris")
     *_, again = read_path(tmp_path / "out.ris")
     assert (again.title, again.source_id, again.keywords) == (record.title, "007", ["fieldwork", "heron"])
-    catalogue.write_csv(library.corpus, tmp_path / "out.csv")
+    library.export(tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 21

@@ -13,6 +13,7 @@ import Stemmer  # type: ignore[import-not-found]
 from kg_indexing.extraction.memo import Memo
 from kg_indexing.grammars import NOTHING
 from kg_indexing.languages import everyday_words, grammar, prose_words, stop_words
+from kg_ontologies.accents import unaccented
 
 LETTER = r"[^\W_α-ωΑ-Ω]"
 TOKEN = re.compile(rf"{LETTER}+(?:(?<=\d)[.,]\d+)*(?:\+\+|[+#](?!\w))?|['’][sS]\b|[α-ωΑ-Ωά-ώ]+|\S")
@@ -47,7 +48,7 @@ def fold(text: str) -> str:
         return text.lower()
     if len(text) == 1 and (name := unicodedata.name(text, "")).startswith("GREEK"):
         return name.split()[-1].lower().replace("lamda", "lambda")
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return unaccented(text.casefold())
 
 
 def is_acronym(token: str) -> bool:

@@ -47,7 +47,7 @@ def read_paper(source: Source, lines: Sequence[Line], properties: Mapping[str, s
     if found := front_matter(lines, properties):
         if _marked_abstract(lines) is None:
             source.warn("guess", "it has no heading 'Abstract', so its first prose was taken; check it")
-        return source.record(1, found)
+        return source.record(1, found | source.named)
     return source.skip(
         1, "no abstract was found; put the heading 'Abstract' above it, or give it as plain text"
     )

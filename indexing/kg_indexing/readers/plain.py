@@ -25,7 +25,7 @@ def read_text(source: Source, subjects: Iterable[str] = ()) -> Items:
         text = stream.read(MAX_TEXT + 1).strip()
     if len(text) > MAX_TEXT:
         raise TooLargeError(f"as one text it has over {MAX_TEXT:,} characters; split it, or make it a table")
-    yield source.record(1, _parts(text) | _subjects(subjects))
+    yield source.record(1, _parts(text) | _subjects(subjects) | source.named)
 
 
 def _parts(text: str) -> dict[str, Any]:

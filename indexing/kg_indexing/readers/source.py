@@ -47,6 +47,11 @@ class Source:
         _, dot, suffix = self.name.lower().removesuffix(".gz").rpartition("/")[2].rpartition(".")
         return suffix if dot else ""
 
+    @property
+    def named(self) -> dict[str, str]:
+        """For a file that is one document: its name, by which people know the record."""
+        return {"source_id": self.name.rpartition("/")[2]} if self.suffix else {}
+
     def rewound(self) -> IO[bytes]:
         self.stream.seek(0)
         return self.stream

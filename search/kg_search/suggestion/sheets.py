@@ -5,7 +5,6 @@ from pathlib import Path
 
 from kg_indexing.iris import DOCUMENT, document_id, document_iri
 from kg_indexing.records import Record
-from kg_indexing.spreadsheets import FOR_EXCEL, to_csv
 from kg_ontologies.errors import InputError
 from kg_search.suggestion.results import Suggestion, Suggestions, Verdict
 
@@ -30,21 +29,15 @@ def evidence(suggestion: Suggestion) -> str:
     return "; ".join(parts) or f'words of "{suggestion.wording}"'
 
 
-def as_sheet(records: Sequence[Record], results: Sequence[Suggestions]) -> str:
-    """A row for each suggestion. A record that got none has one row, in which a subject can be written."""
-
-    def rows(record: Record, suggestions: list[Suggestion]) -> Iterator[list[object]]:
-        start = (record.model_extra or {}).get("source_id"), record.title or record.abstract[:200]
+def sheet_rows(records: Sequence[Record], results: Sequence[Suggestions]) -> Iterator[list[object]]:
+    """One for each suggestion. A record that got none has a row too, in which a subject can be written."""
+    for record, found in zip(records, results, strict=True):
+        start = (record.model_extra or {}).get("source_id", record.id), record.title or record.abstract[:200]
         document = document_iri(record.id) if record.id else None
-        for each in suggestions:
+        for each in found.results:
             yield [*start, each.label, round(each.score, 3), None, evidence(each), each.iri, document]
-        if not suggestions:
+        if not found.results:
             yield [*start, None, None, None, None, None, document]
-
-    table = (
-        row for record, found in zip(records, results, strict=True) for row in rows(record, found.results)
-    )
-    return FOR_EXCEL + to_csv(COLUMNS, table)
 
 
 def read_sheet(path: Path) -> list[Verdict]:
