@@ -57,3 +57,5 @@ def main() -> None:
     except (KgError, OSError) as error:
         say(f"Error: {error}", err=True)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python's last search for cycles takes a seventh of a short command's time

@@ -1,11 +1,13 @@
 """Runs the application: its socket, its token, its background work, and a clean end."""
 
 import logging
+import re
 import secrets
 import signal
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 
@@ -41,6 +43,7 @@ def run(collection: Collection, ready: Callable[[str, str], None]) -> None:
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        _warm_up(collection)
         folder.announce(Address(url, token))
         ready(url, token)
         follower.start()
@@ -49,6 +52,13 @@ def run(collection: Collection, ready: Callable[[str, str], None]) -> None:
         finally:
             stopping.set()
             follower.join(SHUTDOWN_SECONDS)
+
+
+def _warm_up(collection: Collection) -> None:
+    """A search of our own, so that no user's waits for spaCy, the encoder or the kernels to load."""
+    with suppress(KgError):
+        for record in collection.documents(limit=1).documents:
+            collection.search(" ".join(re.findall(r"\w+", f"{record.title} {record.abstract}".lower())[:8]))
 
 
 def _listen(host: str, port: int) -> socket.socket:
