@@ -1,22 +1,17 @@
-"""Search: ranking on four test sets, recall of the approximate vector search, and speed at 100,000 documents.
-
-Encoding takes minutes. Name a folder in the variable COLLECTIONS to keep the collections for the next run.
-"""
+"""Search: ranking on four test sets, recall of the approximate vector search, and speed at 100,000."""
 
 import json
-import os
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
-from timeit import timeit
 from unittest.mock import patch
 
 import numpy as np
 
+import corpora
 import kgserver
-from common import main, peer, records, scratch, table
+from common import cached, main, peer, records, table
 from kg_search.ranking.candidates import Candidates
 from kg_search.ranking.evaluation import evaluate, read_test_set
 from kg_search.ranking.fusion import WEIGHTS
@@ -26,17 +21,15 @@ SETS = {"cacm": "cso", "cfc": "mesh", "cranfield": "wordnet", "scifact": "mesh"}
 DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
 
 
-@contextmanager
-def opened(name, ontology, documents):
-    with (
-        scratch() as temporary,
-        kgserver.Collection(Path(os.environ.get("COLLECTIONS", temporary)) / name) as c,
-    ):
-        if not c.snapshot.size:
-            c.complete()  # fetches the encoder
-            c.add_ontology(ontology)
-            c.add(documents(), wait=False)
-        yield c
+def encoded(data, name, ontology, documents):
+    """A collection with real vectors, which take minutes to make."""
+
+    def build(folder):
+        with kgserver.Collection(folder) as collection:
+            collection.add_ontology(corpora.ontology(data, ontology))
+            collection.add(documents())
+
+    return kgserver.Collection(cached(name, build))
 
 
 @contextmanager
@@ -53,10 +46,7 @@ def test_sets(data):
                     for r in records(folder / "corpus.jsonl.gz")
                 ]
 
-            collection = stack.enter_context(
-                opened(name, data / "ontologies" / f"{ontology}.ttl.gz", documents)
-            )
-            collection.complete()
+            collection = stack.enter_context(encoded(data, name, ontology, documents))
             sets[name] = collection, *read_test_set(folder)
         yield sets
 
@@ -167,8 +157,7 @@ def titles(data, count):
 def recall(data):
     """On the real vectors of 20,000 abstracts, with a shortlist of the same share as at 100,000."""
     pool = data / "pool" / "arxiv.jsonl.gz"
-    with opened("recall", data / "ontologies" / "physh.ttl.gz", lambda: records(pool, 20_000)) as collection:
-        collection.complete()
+    with encoded(data, "recall", "physh", lambda: records(pool, 20_000)) as collection:
         snapshot, (encoder, stored) = collection.snapshot, collection._embeddings.space
         exact, rows = stored.vectors(snapshot.numbers), []
         for name, words in (("titles", None), ("their first three words", 3)):
@@ -182,31 +171,18 @@ def recall(data):
         table(["queries", "share of the exact top 100"], rows)
 
 
-@contextmanager
-def large(data):
-    """100,000 abstracts. Their vectors are filler: 300 real ones, with noise."""
-    pool = data / "pool" / "arxiv.jsonl.gz"
-    with opened("arxiv", data / "ontologies" / "physh.ttl.gz", lambda: pool) as collection:
-        snapshot = collection.snapshot
-        encoder, stored = collection._embeddings.space
-        if len(missing := stored.missing(snapshot.digests)):
-            real = np.array([encoder.encode(record["title"]) for record in records(pool, 300)])
-            filler = real[missing % 300] + np.random.default_rng(0).normal(
-                0, 0.05, (len(missing), real.shape[1])
-            )
-            stored.put(
-                missing, snapshot.digests[missing], filler / np.linalg.norm(filler, axis=1, keepdims=True)
-            )
-        yield collection
+def timed(search, queries):
+    """The mean milliseconds on the clock, and of all processors."""
+    start = np.array([time.perf_counter(), time.process_time()])
+    for query in queries:
+        search(query)
+    return 1000 * ([time.perf_counter(), time.process_time()] - start) / len(queries)
 
 
 def milliseconds(search, queries):
-    for query in queries[-10:]:
-        search(query)
-    start = time.perf_counter()
-    for query in queries[:-10]:
-        search(query)
-    return 1000 * (time.perf_counter() - start) / (len(queries) - 10)
+    """The last ten queries only warm up."""
+    timed(search, queries[-10:])
+    return timed(search, queries[:-10])
 
 
 BM25S = """
@@ -227,8 +203,12 @@ def texts(data):
 
 
 def speed(data):
+    """Lean is without facets and explanations: the ranking, the exact total and the ten records."""
     queries = titles(data, 510)
-    with large(data) as collection:
+    with (
+        corpora.copy(corpora.stored(data, "arxiv", "physh")) as folder,
+        kgserver.Collection(folder) as collection,
+    ):
         encoder, stored = collection._embeddings.space
         vectors = stored.vectors(collection.snapshot.numbers)
         given = json.dumps([texts(data), queries]).encode()
@@ -237,20 +217,26 @@ def speed(data):
         lean = partial(collection.search, facets=False, explain=False)
         times = {
             "bm25s, the encoder and an exact scan": peers,
-            "hybrid": milliseconds(lean, queries),
-            "keywords": milliseconds(partial(lean, mode="keywords"), queries),
-            "hybrid, with explanations and facets": milliseconds(collection.search, queries[:60]),
+            "hybrid, lean": milliseconds(lean, queries),
+            "hybrid, with facets and explanations": milliseconds(collection.search, queries),
+            "keywords, lean": milliseconds(partial(lean, mode="keywords"), queries),
+            "lean, first after adding a document": after_adding(collection, lean, queries[:30]),
+            "with facets and explanations, the same": after_adding(
+                collection, collection.search, queries[30:60]
+            ),
         }
-        after = []
-        for query in queries[:10]:
-            collection.add([{"id": "added", "title": query}], wait=False)
-            after.append(timeit(partial(lean, query), number=1))
-        collection.remove("added")
-        times["hybrid, first after adding a document"] = 1000 * float(np.median(after))
-        table(
-            ["a title as the query", "ms", "times the peer's speed"],
-            [[n, t, peers / t] for n, t in times.items()],
-        )
+    table(
+        ["a title as the query", "ms", "processor ms", "times the peer's speed"],
+        [[name, *each.tolist(), float(peers[0] / each[0])] for name, each in times.items()],
+    )
+
+
+def after_adding(collection, search, queries):
+    times = []
+    for query in queries:
+        collection.add([{"id": query, "title": query}], wait=False)
+        times.append(timed(search, [query]))
+    return np.median(times, axis=0)
 
 
 def whoosh(data):
@@ -258,19 +244,21 @@ def whoosh(data):
     from whoosh import analysis, fields, index, qparser
 
     queries = [" ".join(WORD.findall(title.lower())) for title in titles(data, 60)]
-    with large(data) as collection:
-        folder = collection.folder.path.with_name("whoosh")
-        folder.mkdir(exist_ok=True)
-        if not index.exists_in(folder) or index.open_dir(folder).is_empty():
-            schema = fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), phrase=False))
-            with index.create_in(folder, schema).writer(limitmb=512) as writer:
-                for text in texts(data):
-                    writer.add_document(text=text)
-        with index.open_dir(folder).searcher() as searcher:
-            parser = qparser.QueryParser("text", searcher.schema, group=qparser.OrGroup)
-            theirs = milliseconds(lambda q: searcher.search(parser.parse(q), limit=10), queries)
-        ours = milliseconds(partial(collection.search, mode="keywords", facets=False, explain=False), queries)
-        table(["Whoosh, ms", "keywords, ms", "times as fast"], [[theirs, ours, theirs / ours]])
+
+    def build(folder):
+        schema = fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), phrase=False))
+        with index.create_in(folder, schema).writer(limitmb=512) as writer:
+            for text in texts(data):
+                writer.add_document(text=text)
+
+    with index.open_dir(cached("whoosh", build)).searcher() as searcher:
+        parser = qparser.QueryParser("text", searcher.schema, group=qparser.OrGroup)
+        theirs, _ = milliseconds(lambda q: searcher.search(parser.parse(q), limit=10), queries)
+    with kgserver.Collection(corpora.stored(data, "arxiv", "physh")) as collection:
+        ours, _ = milliseconds(
+            partial(collection.search, mode="keywords", facets=False, explain=False), queries
+        )
+    table(["Whoosh, ms", "keywords, ms", "times as fast"], [[theirs, ours, theirs / ours]])
 
 
 if __name__ == "__main__":

@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from kg_indexing.identity import keys
-from kg_indexing.iris import DOCUMENTS, document_id
 from kg_indexing.progress import Progress, silent
-from kg_indexing.records import Record
-from kg_ontologies.namespaces import KG
 from kg_search.ranking.candidates import Mode
 from kg_search.ranking.evaluation import Evaluation, Judgements, evaluate
 from kg_search.ranking.facets import Catalogue
@@ -43,6 +39,7 @@ class Search(Vectors):
         """
         return search(
             self.snapshot,
+            self.corpus.store,
             self._embeddings.space if mode == "hybrid" else None,
             self._catalogue if facets else None,
             q,
@@ -53,13 +50,7 @@ class Search(Vectors):
             like=like,
             meanings=[meanings] if isinstance(meanings, str) else meanings,
             explain=explain,
-            with_doi=self._with_doi,
         )
-
-    def _with_doi(self, doi: str) -> list[str]:
-        """The index holds no DOIs, but the store does, among the keys that find duplicates."""
-        key = keys(Record(title=doi, doi=doi))[0]
-        return [document_id(iri) for iri in self.corpus.store.subjects(KG + "key", key, DOCUMENTS)]
 
     @served
     def evaluate_search(

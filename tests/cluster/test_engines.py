@@ -72,8 +72,8 @@ def test_a_query_matches_what_a_plain_reading_does(index, query):
     assert sorted(hits.numbers.tolist()) == expected
     assert hits.scores.tolist() == sorted(hits.scores, reverse=True)
     assert index.count(query) == len(expected)
-    years = Counter(str(RECORDS[number]["year"]) for number in expected if "year" in RECORDS[number])
-    assert dict(index.counts("year", query, 10)) == years
+    assert index.first(query, 7).tolist() == expected[:7]
+    assert index.years(query) == Counter(RECORDS[n]["year"] for n in expected if "year" in RECORDS[n])
 
 
 def test_scores_are_weighted_bm25(index):
@@ -87,11 +87,10 @@ def test_scores_are_weighted_bm25(index):
         assert score == pytest.approx(2 * idf * count * 2.2 / (count + 0.3 + 0.9 * length / mean), rel=1e-4)
 
 
-def test_names_are_found_by_their_words_and_counted_whole(index):
+def test_names_are_found_by_their_words(index):
     assert index.count(Phrase("author", index.words("ZOE ames", "author"))) == 26
     assert [index.frequency("author", name) for name in ("li", "li", "ames", "bo")] == [13, 13, 26, 0]
     assert index.count(Phrase("author", ["ames", "li"])) == 0
-    assert index.counts("author_name", EVERYTHING, 5) == [("Zoë Ames", 26), ("Li Wei", 13)]
     assert index.search(OneOf("id", ["d/7 é"]), 5).numbers.tolist() == [7]
     assert index.records([7, 3])[7].id == "d/7 é"
     assert index.records([]) == {}

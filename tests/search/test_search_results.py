@@ -108,6 +108,14 @@ def test_a_snippet_is_the_stretch_that_matches(collection):
     assert marked(hit) == ["comets", "tails"]
 
 
+def test_a_concept_is_marked_in_whatever_words_name_it(sky, collection):
+    collection.add_ontology(sky.folder.path.with_name("sky.ttl"))
+    text = "RESULTS: Venus  is near. A <i>neutron</i>\nstar (NS) cools. Each NS spins for 5 ns."
+    collection.add([{"id": "a", "title": "A pulsar", "abstract": text}])
+    (hit,) = collection.search("compact objects").results
+    assert marked(hit) == ["neutron star", "NS", "NS"]
+
+
 def test_more_like_this(sample):
     by_abstract = sample.search(SAMPLE_RECORDS["sample-19"]["abstract"], 6, explain=False)
     found = sample.search(like="sample-19")

@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 import subprocess
 import time
@@ -6,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
 import kgserver
 from kg_indexing.vectors.model import local_model
@@ -147,6 +149,16 @@ def test_the_shortlist_keeps_the_nearest(tmp_path):
         exact = numbers[1::2][np.argsort(-vectors[1::2] @ query)[:100]]
         assert np.all(found % 2) and len(np.intersect1d(found, exact)) >= 95
         assert scores == pytest.approx(vectors[found] @ query, abs=0.005)
+
+
+def test_a_fetched_model_is_found_where_the_hub_client_looks(tmp_path, model, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert local_model("made-up/encoder") is None
+    shutil.copytree(model, tmp_path / "models--made-up--encoder/snapshots/abc")
+    (tmp_path / "models--made-up--encoder/refs").mkdir()
+    (tmp_path / "models--made-up--encoder/refs/main").write_text("abc")
+    theirs = try_to_load_from_cache("made-up/encoder", "model.onnx", tmp_path)
+    assert str(local_model("made-up/encoder").network) == theirs
 
 
 def test_the_real_encoder(tmp_path, papers):

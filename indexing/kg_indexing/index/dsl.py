@@ -13,7 +13,7 @@ MOST_CLAUSES = 1000
 CONCEPT_FIELDS = ("concept", "under", "implied")
 
 _WORDS = {"type": "text", "analyzer": "whitespace"}
-_CONCEPTS = _WORDS | {"index_options": "freqs", "fields": {"counted": {"type": "keyword", "index": False}}}
+_CONCEPTS = _WORDS | {"index_options": "freqs"}
 SCHEMA = {
     "settings": {
         "refresh_interval": -1,
@@ -40,12 +40,7 @@ def document(entry: Entry, words: Callable[[str, str], list[str]]) -> Json:
         fields[field] = " ".join(words(fields[field], field))
     for field in ("author", "venue"):
         fields[field] = [" ".join(words(name, field)) for name in fields[field]]
-    return fields | {field: fields[field].split() for field in CONCEPT_FIELDS}
-
-
-def counted(field: str) -> str:
-    """Where a field's terms are kept for facets."""
-    return f"{field}.counted" if field in CONCEPT_FIELDS else field
+    return fields
 
 
 def translate(query: Query, scored: bool = True) -> Json:

@@ -6,15 +6,19 @@ from typing import Any
 
 import numpy as np
 import tantivy
-from tantivy import Occur
+from tantivy import Occur, Order
 
 from kg_indexing.index.base import BaseIndex
+from kg_indexing.index.engine import MOST_YEARS
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Phrase, Query, Terms
 from kg_indexing.records import Record
+from kg_ontologies.arrays import Ints
 
 WRITER_BYTES = 128_000_000
+MOST_UNITED, MOST_SPANNED = 2000, 30
+"""Up to so many values, a union of terms is quicker than a set of them, and than a range."""
 
 
 def _schema() -> tantivy.Schema:
@@ -54,18 +58,16 @@ class Searcher:
         return int(self._aggregate(query, {"value_count": {"field": "number"}})["value"])
 
     def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
-        """The terms that most of the matching documents have in a field, and how many have each."""
-        if field == "year":
-            buckets = self._aggregate(query, {"terms": {"field": field, "size": limit}})["buckets"]
-            return [(str(int(bucket["key"])), bucket["doc_count"]) for bucket in buckets]
-        if field == "author_name":
-            # Too many to walk. An aggregation sees only each segment's commonest, so they are counted again.
-            buckets = self._aggregate(query, {"terms": {"field": field, "size": 3 * limit}})["buckets"]
-            names = [bucket["key"] for bucket in buckets[:limit]]
-            counted = [(name, self.count(Boolean(filter=[Terms(field, {name: 1}), query]))) for name in names]
-            return sorted(counted, key=lambda pair: (-pair[1], pair[0]))
-        walked = self._searcher.terms_with_prefix(field, "", self._compile(query), limit)
-        return [(term, count) for term, count in walked if count]
+        return [(str(year), count) for year, count in self.years(query).items()]
+
+    def years(self, query: Query) -> dict[int, int]:
+        buckets = self._aggregate(query, {"terms": {"field": "year", "size": MOST_YEARS}})["buckets"]
+        return {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}
+
+    def first(self, query: Query, limit: int) -> Ints:
+        limit = min(limit, self._searcher.num_docs)
+        found = limit and self._searcher.search(self._compile(query), limit, False, "number", order=Order.Asc)
+        return np.array([number for number, _ in found.hits] if found else [], np.int32)
 
     def _aggregate(self, query: Query, aggregation: dict[str, Any]) -> Any:
         return self._searcher.aggregate(self._compile(query), {"result": aggregation})["result"]
@@ -102,10 +104,15 @@ class Searcher:
                 return make.phrase_query(schema, field, list(words))
             case Phrase(field, words):
                 return self._compile(Terms(field, dict.fromkeys(words, 1.0)))
+            case OneOf(field, values) if len(values) <= MOST_UNITED:
+                terms = [(Occur.Should, make.term_query(schema, field, value, "basic")) for value in values]
+                return make.const_score_query(make.boolean_query(terms), 0)
             case OneOf(field, values):
                 return make.const_score_query(make.term_set_query(schema, field, values), 0)
             case Between(field, None, None):
                 return make.const_score_query(make.exists_query(field), 0)
+            case Between(field, int(low), int(high)) if high - low < MOST_SPANNED:
+                return self._compile(OneOf(field, range(low, high + 1)))
             case Between(field, low, high):
                 span = make.range_query(schema, field, tantivy.FieldType.Integer, low, high)
                 return make.const_score_query(span, 0)

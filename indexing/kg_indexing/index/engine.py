@@ -8,6 +8,7 @@ from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Hits, Query
 from kg_indexing.records import Record
+from kg_ontologies.arrays import Ints
 
 
 class Searcher(Protocol):
@@ -23,8 +24,13 @@ class Searcher(Protocol):
 
     def count(self, query: Query) -> int: ...
 
-    def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
-        """The terms that most of the matching documents have in a field, and how many have each."""
+    def years(self, query: Query) -> dict[int, int]:
+        """How many of the matching documents each year has."""
+
+    def first(self, query: Query, limit: int) -> Ints:
+        """The lowest numbers that match."""
+
+    def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]: ...
 
     def search(self, query: Query, limit: int) -> Hits: ...
 
@@ -52,6 +58,7 @@ class Index(Protocol):
     def close(self) -> None: ...
 
 
+MOST_YEARS = 20_000
 EMPTY = -1
 """The revision of an index that holds nothing yet."""
 

@@ -13,11 +13,12 @@ from kg_indexing.folder import Folder
 from kg_indexing.index import dsl
 from kg_indexing.index.base import BaseIndex
 from kg_indexing.index.cluster import Cluster, Json, RefusedError
-from kg_indexing.index.engine import EMPTY, Changes, Journal
+from kg_indexing.index.engine import EMPTY, MOST_YEARS, Changes, Journal
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Query
 from kg_indexing.records import Record
+from kg_ontologies.arrays import Ints
 from kg_ontologies.errors import UnavailableError
 
 WINDOW = 10_000
@@ -152,9 +153,18 @@ class Searcher:
         return int(self._ask(query, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
     def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
-        terms = {"terms": {"field": dsl.counted(field), "size": limit}}
-        buckets = self._ask(query, {"size": 0, "aggs": {field: terms}})["aggregations"][field]["buckets"]
-        return [(str(bucket["key"]), bucket["doc_count"]) for bucket in buckets]
+        return [(str(year), count) for year, count in self.years(query).items()]
+
+    def years(self, query: Query) -> dict[int, int]:
+        body = {"size": 0, "aggs": {"years": {"terms": {"field": "year", "size": MOST_YEARS}}}}
+        return {
+            each["key"]: each["doc_count"]
+            for each in self._ask(query, body)["aggregations"]["years"]["buckets"]
+        }
+
+    def first(self, query: Query, limit: int) -> Ints:
+        hits = self._hits(query, limit, {"sort": ["number"], "stored_fields": "_none_"})
+        return np.array([hit["sort"][0] for hit in hits], np.int32)
 
     def search(self, query: Query, limit: int) -> Hits:
         hits = self._hits(query, limit, {"sort": ["_score", "number"], "stored_fields": "_none_"})

@@ -1,5 +1,6 @@
 """Where an encoder's files are: in a folder, or fetched once from the Hugging Face hub."""
 
+import re
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from kg_ontologies.errors import UnavailableError
 
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
+_HUB_NAME = re.compile(r"(?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 PATIENCE = 5
 """Seconds for the hub to answer."""
 
@@ -25,18 +27,21 @@ def local_model(name: str) -> Model | None:
     """From a folder or the hub's cache, with no network. None if it has to be fetched."""
     folder = Path(name).expanduser()
     if folder.is_dir():
-        networks = [folder / each for each in NETWORKS if (folder / each).is_file()]
-        if not networks or not (folder / TOKENIZER).is_file():
-            raise UnavailableError(f"{folder} needs a {TOKENIZER} and a model.onnx")
-        return Model(networks[0], folder / TOKENIZER)
-    from huggingface_hub import try_to_load_from_cache
+        if model := _in_folder(folder):
+            return model
+        raise UnavailableError(f"{folder} needs a {TOKENIZER} and a model.onnx")
+    if not _HUB_NAME.fullmatch(name):
+        raise UnavailableError(f"{name} is neither a folder nor a name on the hub")
+    from huggingface_hub.constants import HF_HUB_CACHE  # the function that looks there imports an HTTP client
 
-    try:
-        tokenizer, *cached = (try_to_load_from_cache(name, each) for each in (TOKENIZER, *NETWORKS))
-    except ValueError:
-        raise UnavailableError(f"{name} is neither a folder nor a name on the hub") from None
-    network = next((each for each in cached if isinstance(each, str)), None)
-    return Model(Path(network), Path(tokenizer)) if network and isinstance(tokenizer, str) else None
+    cached = Path(HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
+    main = cached / "refs" / "main"
+    return _in_folder(cached / "snapshots" / main.read_text().strip()) if main.is_file() else None
+
+
+def _in_folder(folder: Path) -> Model | None:
+    network = next((folder / each for each in NETWORKS if (folder / each).is_file()), None)
+    return Model(network, folder / TOKENIZER) if network and (folder / TOKENIZER).is_file() else None
 
 
 def fetch_model(name: str) -> Model:

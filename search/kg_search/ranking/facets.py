@@ -1,12 +1,14 @@
 """How the documents that match divide by concept, year, author and venue."""
 
 from threading import Lock
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kg_indexing.index.queries import Query
 from kg_indexing.snapshot import Snapshot
-from kg_ontologies.arrays import Floats, Ints
+from kg_ontologies.arrays import Ints
 from kg_search.ranking.bylines import Bylines
 from kg_search.ranking.concepts import measure
 from kg_search.ranking.postings import Postings, add_up, lineages, tally
@@ -91,7 +93,7 @@ class Counts:
         return sorted((facet for _, facet in found[:CONCEPTS]), key=lambda facet: -facet.count)
 
 
-def _greatest(values: Ints | Floats, limit: int) -> Ints:
+def _greatest(values: NDArray[Any], limit: int) -> Ints:
     """Where the greatest positive values are. Each is at least as great as the best of `limit` blocks are."""
     tops = np.sort(np.maximum.reduceat(values, np.arange(0, len(values), BLOCK)))
     bar = tops[-limit] if 0 < limit <= len(tops) else 0

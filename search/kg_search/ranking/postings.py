@@ -88,9 +88,8 @@ class Postings:
         for name, postings in self.concepts.items():
             if len(concepts := np.array([int(at) for owner, _, at in terms if owner == name], np.int32)):
                 if field == "under":
-                    concepts = np.flatnonzero(
-                        tally(postings.descendants, concepts, len(postings.frequencies))
-                    )
+                    below = tally(postings.descendants, concepts, len(postings.frequencies))
+                    concepts = np.flatnonzero(below > 0).astype(np.int32)
                 flags |= self._having(postings.stated if field == "under" else postings.implied, concepts)
         return flags
 

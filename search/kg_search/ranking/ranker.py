@@ -12,6 +12,7 @@ from kg_search.ranking.fusion import WEIGHTS
 from kg_search.ranking.reading import read
 
 CONCEPT_WEIGHTS = {"concepts": 0.4, "graph": 0.6}
+
 MOST_YEARS = 20_000
 
 
@@ -58,12 +59,9 @@ class Ranking:
 
     def page_by_year(self, offset: int, limit: int, newest: bool) -> list[Ranked]:
         """The best first within a year, and documents with no year last."""
-        counted = [(int(y), count) for y, count in self._index.counts("year", self.matching, MOST_YEARS)]
-        years: list[tuple[Query, int]] = [
-            (Between("year", y, y), n) for y, n in sorted(counted, reverse=newest)
-        ]
-        undated = Boolean(must_not=[Between("year", None, None)])
-        years.append((undated, offset + limit))
+        counted = sorted(self._index.years(self.matching).items(), reverse=newest)
+        years: list[tuple[Query, int]] = [(Between("year", year, year), count) for year, count in counted]
+        years.append((Boolean(must_not=[Between("year", None, None)]), offset + limit))
         page: list[Ranked] = []
         for year, count in years:
             if offset < count and len(page) < limit:
@@ -84,6 +82,8 @@ class Ranking:
         """Those behind the pool. Their scores are scaled to stay under its last."""
         if end <= start:
             return []
+        if not self._scored:
+            return [Ranked(number, 0.0, {}) for number in self._index.first(query, end)[start:].tolist()]
         if not len(self._numbers):
             numbers, scores = self._best(query, end)
             name = "words"

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from kg_indexing.identity import keys
 from kg_indexing.index.entries import cleaned_texts
 from kg_indexing.index.queries import Boolean, OneOf, Query
+from kg_indexing.iris import DOCUMENTS, document_id
 from kg_indexing.languages import stop_words
 from kg_indexing.records import Record
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.store import Store
 from kg_indexing.text import clean
 from kg_ontologies.errors import InputError, TooLargeError
+from kg_ontologies.namespaces import KG
 from kg_search.ranking.conditions import Condition, Conditions, Named
 from kg_search.ranking.syntax import Group, Node, Text, parse
 
@@ -23,6 +27,7 @@ PROSE = 7
 """Among so many bare words, quotation marks are punctuation and demand no phrase."""
 EXAMPLE_WORDS, EXAMPLE_CONCEPTS = 25, 6
 WORD = re.compile(r"[^\W_]+")
+_DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}(?:\.\d+)*/[!-~]{1,400})", re.I)
 
 
 @dataclass(frozen=True)
@@ -82,10 +87,14 @@ def read(snapshot: Snapshot, q: str, meanings: Sequence[str] = ()) -> Reading:
     return replace(reading, conditions=found, required=required, notes=notes, meanings=meanings)
 
 
-def read_doi(doi: str, ids: Sequence[str]) -> Reading:
-    """A query that is a DOI asks for the documents that have it, and ranks nothing."""
+def read_doi(store: Store, q: str) -> Reading | None:
+    """If the query is a DOI. The store has those, among the keys that find duplicates."""
+    if not (doi := _DOI.fullmatch(q.strip())):
+        return None
+    key = keys(Record(title=doi[1], doi=doi[1]))[0]
+    ids = [document_id(iri) for iri in store.subjects(KG + "key", key, DOCUMENTS)]
     notes = [] if ids else ["No document has this DOI."]
-    return Reading(conditions=[Condition(OneOf("id", ids), f"doi:{doi}")], notes=notes)
+    return Reading(conditions=[Condition(OneOf("id", ids), f"doi:{doi[1]}")], notes=notes)
 
 
 def read_example(snapshot: Snapshot, number: int, query: Reading) -> Reading:
@@ -127,11 +136,11 @@ def with_concepts(snapshot: Snapshot, reading: Reading) -> Reading:
 
 def _read_words(snapshot: Snapshot, text: str) -> Reading:
     stop, cleaned = stop_words(snapshot.language), clean(text).text.strip() or text
-    every = WORD.findall(cleaned)
-    acronyms = not cleaned.isupper()
-    words = [w for w in every if w.lower() not in stop or (acronyms and w[1:].isupper())] or every
-    notes = [f"Only the first {MOST_WORDS} words rank."] if len(words) > MOST_WORDS else []
-    words = words[:MOST_WORDS]
+    every, acronyms, notes = list(WORD.finditer(cleaned)), not cleaned.isupper(), []
+    kept = [w for w in every if w[0].lower() not in stop or (acronyms and w[0][1:].isupper())] or every
+    if len(kept) > MOST_WORDS:
+        cleaned, notes = cleaned[: kept[MOST_WORDS].start()], [f"Only the first {MOST_WORDS} words rank."]
+    words = [word[0] for word in kept[:MOST_WORDS]]
     return Reading(cleaned, words, snapshot.index.words(" ".join(words)), notes=notes)
 
 

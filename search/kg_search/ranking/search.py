@@ -1,13 +1,13 @@
 """A search from its text to its reply."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from pydantic_core import from_json
 
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.store import Store
 from kg_indexing.vectors.space import Space
 from kg_ontologies.errors import InputError
 from kg_search.paging import check_page
@@ -22,11 +22,11 @@ from kg_search.ranking.snippets import Snippets
 from kg_search.ranking.spelling import respelled
 
 Sort: TypeAlias = Literal["relevance", "newest", "oldest"]
-_DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}(?:\.\d+)*/[!-~]{1,400})", re.I)
 
 
 def search(
     snapshot: Snapshot,
+    store: Store,
     space: Space | None,
     catalogue: Catalogue | None,
     q: str,
@@ -38,16 +38,12 @@ def search(
     like: str | None,
     meanings: Sequence[str],
     explain: bool,
-    with_doi: Callable[[str], list[str]],
 ) -> Results:
-    """With no `catalogue` there are no facets. `with_doi` gives the ids of the documents with a DOI."""
+    """With no `catalogue` there are no facets."""
     check_page(limit, offset)
     if sort not in get_args(Sort):
         raise InputError(f"Results cannot be sorted by {sort!r}. Choose one of: {', '.join(get_args(Sort))}.")
-    if doi := _DOI.fullmatch(q.strip()):
-        reading = read_doi(doi[1], with_doi(doi[1]))
-    else:
-        reading = Reading() if like and not q.strip() else read(snapshot, q, meanings)
+    reading = Reading() if like and not q.strip() else read_doi(store, q) or read(snapshot, q, meanings)
     if like:
         reading = read_example(snapshot, snapshot.number(like), reading)
     candidates = Candidates(snapshot, reading, mode, space)
@@ -66,20 +62,18 @@ def search(
         page = ranking.page(offset, limit)
     else:
         page = ranking.page_by_year(offset, limit, sort == "newest")
-    hits = _hits(snapshot, reading, page, explain)
+    hits = _hits(snapshot, reading, page, Snippets(snapshot, reading, store) if explain else None)
     return Results(total, hits, counts.facets() if counts else {}, query, suggestion)
 
 
-def _hits(snapshot: Snapshot, reading: Reading, page: list[Ranked], explain: bool) -> list[Hit]:
+def _hits(snapshot: Snapshot, reading: Reading, page: list[Ranked], snippets: Snippets | None) -> list[Hit]:
     numbers = [each.number for each in page]
-    stored, snippets = snapshot.index.stored(numbers), Snippets(snapshot, reading) if explain else None
-    wanted = reading.concepts + reading.required if explain else []
+    stored, wanted = snapshot.index.stored(numbers), reading.concepts + reading.required if snippets else []
     matches, hits = concept_matches(snapshot, wanted, np.array(numbers, np.int32)), []
     for (number, score, signals), concepts in zip(page, matches, strict=True):
         record = from_json(stored[number])  # validating it again would take longer than ranking it did
         title, authors = record.get("title", ""), [author["name"] for author in record.get("authors", ())]
-        text = record.get("abstract", "").strip() or title
-        cut, marks = snippets.of(text, concepts) if snippets else ("", [])
+        cut, marks = snippets.of(number, record, concepts) if snippets else ("", [])
         year, venue = record.get("year"), record.get("venue")
         hits.append(Hit(record["id"], title, score, cut, marks, concepts, signals, authors, year, venue))
     return hits

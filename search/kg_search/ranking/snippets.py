@@ -1,13 +1,19 @@
 """The stretch of an abstract that best shows why it was found. It is plain text, with offsets to mark."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from kg_indexing.extraction.memo import Memo
-from kg_indexing.records import Record
+from kg_indexing.extraction.mentions import Span
+from kg_indexing.iris import ANNOTATIONS, document_iri
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.store import Store
 from kg_indexing.text import clean, sentences
+from kg_ontologies.namespaces import KG
 from kg_search.ranking.reading import Reading
 from kg_search.ranking.results import ConceptMatch
 
@@ -24,9 +30,9 @@ _Mark: TypeAlias = tuple[int, int, str]
 
 
 class Snippets:
-    def __init__(self, snapshot: Snapshot, reading: Reading) -> None:
-        self._analyser, index = snapshot.analyser, snapshot.index
-        self._forward = index.forward
+    def __init__(self, snapshot: Snapshot, reading: Reading, store: Store) -> None:
+        self._themes, index = snapshot.themes, snapshot.index
+        self._forward, self._store = index.forward, store
         ids = index.forward.ids(reading.terms).tolist()
         self._terms = {id: term for id, term in zip(ids, reading.terms, strict=True) if id >= 0}
         self._initials = {each[:2].lower() for each in (*reading.terms, *reading.words)}
@@ -36,37 +42,50 @@ class Snippets:
             for each in reading.concepts
         }
 
-    def of(self, text: str, concepts: Sequence[ConceptMatch]) -> Snippet:
-        text = " ".join(clean(text[:SEARCHED]).text.split())
-        marks = self._words(text)
-        # Finding concepts again is slow, and needless for one that the query's own words have marked.
+    def of(self, number: int, record: Mapping[str, Any], concepts: Sequence[ConceptMatch]) -> Snippet:
+        field = "abstract" if record.get("abstract", "").strip() else "title"
+        given = record.get(field, "")[:SEARCHED]
+        text = _plain(given)
+        spaced = f" {text.translate(_SPACES)} "
+        marks = self._words(spaced)
         marked = {term for _, _, term in marks}
-        asked = {
-            match.iri: match.query.iri
-            for match in concepts
-            if match.relation != "implied" and not self._labels.get(match.iri, {""}) <= marked
-        }
-        return _cut(text, sorted(marks + self._concepts(text, asked) if asked and text else marks))
+        for match in concepts:
+            if not self._labels.get(match.iri, {""}) <= marked:  # or the query's own words have marked it
+                spans = self._spans(number, record["id"], match)
+                for phrase in {_plain(given[start:end]) for name, start, end in spans if name == field}:
+                    places = _places(spaced, phrase.translate(_SPACES))
+                    marks += [(at, end, match.query.iri) for at, end in places if text[at:end] == phrase]
+        return _cut(text, sorted(marks))
 
-    def _words(self, text: str) -> list[_Mark]:
-        spaced, marks = f" {text.translate(_SPACES)} ", []
+    def _spans(self, number: int, id: str, match: ConceptMatch) -> list[Span]:
+        theme = self._themes[match.ontology]
+        iris = [theme.ontology.iris[c] for c in theme.mentioned(np.array([number], np.int32)).values.tolist()]
+        return read_spans(self._store, id, match.ontology, iris.index(match.iri)) if match.iri in iris else []
+
+    def _words(self, spaced: str) -> list[_Mark]:
         words = {word for word in spaced.split() if word[:2] in self._initials or not word.isascii()}
-        for word, id in zip(words, self._forward.word_ids(words).tolist(), strict=True):
-            if id in self._terms:
-                at = -1
-                while (at := spaced.find(f" {word} ", at + 1)) >= 0:
-                    marks.append((at, at + len(word), self._terms[id]))
-        return marks
+        ids = zip(words, self._forward.word_ids(words).tolist(), strict=True)
+        terms = self._terms
+        return [(*place, terms[id]) for word, id in ids if id in terms for place in _places(spaced, word)]
 
-    def _concepts(self, text: str, asked: dict[str, str]) -> list[_Mark]:
-        (found,) = self._analyser.extractor.extract([Record(abstract=text)])
-        return [
-            (span.start, span.end, reason)
-            for lexicon, mentions in zip(self._analyser.lexicons, found, strict=True)
-            for concept, spans in mentions
-            if (reason := asked.get(lexicon.ontology.iris[concept]))
-            for span in spans
-        ]
+
+def read_spans(store: Store, id: str, ontology: str, place: int) -> list[Span]:
+    """Of one of a document's mentions, in the order of their concepts."""
+    node = f"{document_iri(id)}/annotation/{ontology}/{place + 1}"
+    written = " ".join(store.values(node, KG + "spans", ANNOTATIONS + ontology))
+    return [
+        Span(field, int(start), int(end)) for field, start, end in re.findall(r"(\w+):(\d+)-(\d+)", written)
+    ]
+
+
+def _plain(text: str) -> str:
+    return " ".join(clean(text).text.split())
+
+
+def _places(spaced: str, words: str) -> Iterator[tuple[int, int]]:
+    at = -1
+    while words and (at := spaced.find(f" {words} ", at + 1)) >= 0:
+        yield at, at + len(words)
 
 
 def _cut(text: str, marks: list[_Mark]) -> Snippet:
