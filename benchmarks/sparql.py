@@ -1,4 +1,4 @@
-"""The W3C's protocol and graph store tests, and the time of a point query beside `oxigraph serve`."""
+"""The W3C's protocol and graph store tests, a point query beside `oxigraph serve`, and `kg:under`."""
 
 import http.client
 import io
@@ -20,6 +20,7 @@ from rdflib.query import Result
 from rdflib.term import Node
 
 from common import main, peer, records, scratch, table
+from corpora import stored
 from kg_indexing.iris import document_iri
 from kgserver import Collection
 from live import serving
@@ -148,6 +149,27 @@ def speed(data: Path) -> None:
     table(["a document's", "kgserver, median ms", "oxigraph serve", "ratio"], rows)
 
 
+def under(data: Path) -> None:
+    """Papers a year beneath a concept, by `kg:under` and by the property path that it stands for."""
+    query = "SELECT ?y (COUNT(DISTINCT ?d) AS ?n) {{ ?d {} <{}> ; kg:year ?y }} GROUP BY ?y ORDER BY ?y"
+    rows = []
+    for pool, name in (("pubmed", "mesh"), ("arxiv", "physh")):
+        with Collection(stored(data, pool, name)) as collection:
+            collection.sparql("ASK {}")
+            tops = sorted(collection.find_concepts(limit=1000).results, key=lambda top: -top.documents)
+            tops = [top for top in tops if top.documents]
+            for top in (tops[0], tops[len(tops) // 2]):
+                answers, times = [], []
+                for predicate in ("kg:under", "kg:under", "(kg:mentions|dcterms:subject)/skos:broader*"):
+                    start = time.perf_counter()
+                    answers.append(collection.sparql(query.format(predicate, top.iri)))
+                    times.append(1000 * (time.perf_counter() - start))
+                rows.append(
+                    (pool, top.label, top.documents, *times, times[2] / times[1], answers[0] == answers[2])
+                )
+    table(["pool", "concept", "documents", "kg:under, first ms", "again", "path", "ratio", "same"], rows)
+
+
 def _timed(connection: http.client.HTTPConnection, path: str) -> tuple[float, int]:
     start = time.perf_counter()
     connection.request("GET", path, headers={"Accept": "application/sparql-results+json"})
@@ -172,4 +194,4 @@ def _oxigraph(store: Path) -> Iterator[int]:
 
 
 if __name__ == "__main__":
-    main(conformance, speed)
+    main(conformance, speed, under)

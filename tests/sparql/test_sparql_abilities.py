@@ -61,6 +61,18 @@ def test_under_takes_each_concept_that_is_bound_before_it(sample):
     assert sample.sparql(PREFIX + query.format("kg:under")) == expected
 
 
+def test_the_concepts_come_from_the_query_s_own_dataset(sample):
+    first = f"{{ SELECT ?c {{ VALUES ?c {{ tm:bm25 <{DOCUMENT}sample-01> }} ?c a [] }} ORDER BY ?c LIMIT 1 }}"
+    pattern, graph = f"{{ {first} ?d kg:under ?c }}", ONTOLOGY + "text-mining"
+    expected = column(sample, "SELECT ?d { ?d kg:under tm:bm25 }")
+    assert expected and column(sample, f"SELECT ?d {pattern}") == []
+    assert sorted(column(sample, f"SELECT ?d FROM <{graph}> {pattern}")) == sorted(expected)
+    assert sorted(
+        column(sample, f"SELECT ?d FROM NAMED <{graph}> {{ GRAPH <{graph}> {pattern} }}")
+    ) == sorted(expected)
+    assert len(sample.sparql(f"{PREFIX} SELECT ?d {pattern}", [graph])) == len(expected)
+
+
 def test_a_concept_s_pattern_reaches_no_service(sample):
     with pytest.raises(ForbiddenError):
         sample.sparql("ASK { SERVICE <urn:example:endpoint> { ?c ?p ?o } ?d kg:under ?c }")
@@ -68,9 +80,12 @@ def test_a_concept_s_pattern_reaches_no_service(sample):
 
 def test_each_number_leads_to_its_own_document(collection):
     collection.add_ontology(SAMPLE / "text-mining.ttl")
-    collection.add([{"id": f"d/{n}", "title": "Sentiment analysis"} for n in range(260)])
+    collection.add(
+        [{"id": f"d/{n}", "title": "BM25" if n == 255 else "Stance detection"} for n in range(260)]
+    )
+    assert column(collection, "SELECT ?d { ?d kg:under tm:bm25 }") == [DOCUMENT + "d%2F255"]  # looked up
     found = column(collection, "SELECT ?id { ?d kg:under tm:text-classification ; dcterms:identifier ?id }")
-    assert sorted(found) == sorted(f"d/{n}" for n in range(260))
+    assert sorted(found) == sorted(f"d/{n}" for n in range(260) if n != 255)  # scanned
 
 
 def test_patterns_in_strings_and_as_subjects_are_left_alone(sample):

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,6 +92,18 @@ def test_a_bad_query_costs_one_error(endpoint, text, error, message):
     with pytest.raises(error, match=message):
         values(endpoint, text)
     assert values(endpoint, "SELECT (1 AS ?x) {}") == ["1"]
+
+
+def test_an_idle_worker_ends_and_is_replaced(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("kg_search.sparql.pool.IDLE_SECONDS", 0.3)
+    others = set(psutil.Process().children())
+    with closing(Endpoint(store, tmp_path, LIMITS, 1)) as endpoint:
+        for _ in range(2):
+            assert values(endpoint, "SELECT (1 AS ?x) {}") == ["1"]
+            deadline = time.monotonic() + 30
+            while set(psutil.Process().children()) - others:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
 
 
 def test_others_go_on_beside_a_runaway(store, tmp_path):

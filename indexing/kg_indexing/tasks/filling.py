@@ -47,7 +47,7 @@ def follow(ledger: Ledger, snapshot: Snapshot) -> None:
             for batch in batched(affected, 1000):
                 _map(ledger, snapshot, batch)
         _note(ledger, affected)
-    ledger.stamps = stamps
+    ledger.stamps, ledger.tallies = stamps, {}
     if len(live) >= LONG_WAIT:  # what a server would otherwise hold for good
         read_name.cache_clear()
         read_affiliations.cache_clear()

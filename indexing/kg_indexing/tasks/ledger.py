@@ -56,6 +56,8 @@ class Ledger:
         self.stamps = np.zeros(rows[:, 0].max(initial=-1) + 1, np.int64)
         """Those of the snapshot that it reflects."""
         self.stamps[rows[:, 0]] = rows[:, 1]
+        self.tallies: dict[tuple[str, str], Any] = {}
+        """Answers that took a pass over a whole class. They last until the facts change."""
 
     def close(self) -> None:
         self.db.close()

@@ -62,7 +62,7 @@ def read_name(text: str) -> Name:
     family = surname(before + comma)
     parts = (after if comma else before).replace(".", ". ").split()
     if not comma:
-        place = max((at for at, part in enumerate(parts) if surname(part) == family), default=0)
+        place = next((at for at in range(len(parts) - 1, 0, -1) if surname(parts[at]) == family), 0)
         initials = [part for part in parts[place + 1 :] if part.isupper()]
         parts = initials or parts[:place]
     given: list[str] = []

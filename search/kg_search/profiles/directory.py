@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import inf
+from typing import TypeVar, cast
 
 from kg_indexing.index.queries import Phrase
 from kg_indexing.iris import DOCUMENT, document_id, document_iri
@@ -21,6 +22,10 @@ from kg_ontologies.statements import local_name
 from kg_search.profiles.results import Article, Instance, Instances, Tie
 
 ARTICLES_SHOWN = 3
+KEPT = 1000
+"""How much of the list of a whole class is kept ready."""
+
+T = TypeVar("T")
 
 
 class Directory:
@@ -51,7 +56,14 @@ class Directory:
 
     def count(self, kind: TaskClass) -> int:
         query = "SELECT count(DISTINCT s) FROM facts WHERE o = ? AND p = ?"
-        return int(self.ledger.column(query, self.id(kind.iri), self.type)[0])
+        return self._kept(
+            "count", kind, lambda: int(self.ledger.column(query, self.id(kind.iri), self.type)[0])
+        )
+
+    def _kept(self, name: str, kind: TaskClass, tally: Callable[[], T]) -> T:
+        if (name, kind.iri) not in self.ledger.tallies:
+            self.ledger.tallies[name, kind.iri] = tally()
+        return cast(T, self.ledger.tallies[name, kind.iri])
 
     def documents(self, instances: Sequence[int]) -> list[int]:
         query = f"SELECT DISTINCT number FROM facts WHERE s {AMONG} AND p = ? ORDER BY number"
@@ -86,13 +98,18 @@ class Directory:
 
     def find(self, kind: TaskClass, text: str, limit: int, offset: int) -> Instances:
         """Those with most documents first."""
-        text = text.encode(errors="replace").decode()
+        text, end = text.encode(errors="replace").decode(), offset + limit
+        if text.strip() or end > KEPT:
+            total, best = self._ranked(kind, text, end)
+        else:
+            total, best = self._kept("ranked", kind, lambda: self._ranked(kind, "", KEPT))
+        return Instances(total, [self.describe(each, kind) for each in best[offset:end]])
+
+    def _ranked(self, kind: TaskClass, text: str, limit: int) -> tuple[int, list[int]]:
         among, chosen = (f"AND s {AMONG}", [sorted(self._matching(kind, text))]) if text.strip() else ("", [])
-        counted = f"SELECT s, count(*) AS n FROM facts WHERE o = ? AND p = ? {among} GROUP BY s"
-        counts = dict(self.ledger.rows(counted, self.id(kind.iri), self.type, *chosen))
-        return Instances(
-            len(counts), [self.describe(each, kind) for each in self._best(counts, offset + limit)[offset:]]
-        )
+        query = f"SELECT s, count(*) FROM facts WHERE o = ? AND p = ? {among} GROUP BY s"
+        counts = dict(self.ledger.rows(query, self.id(kind.iri), self.type, *chosen))
+        return len(counts), self._best(counts, limit)
 
     def _best(self, scores: Mapping[int, float], limit: int) -> list[int]:
         """Ties go by IRI."""

@@ -10,7 +10,6 @@ from kg_ontologies.ontology import Concept, Ontology
 from kg_search.concepts import under
 from kg_search.profiles.directory import Directory
 from kg_search.profiles.results import Experts, Trend, Year
-from kg_search.ranking.ranker import MOST_YEARS
 
 
 def experts(directory: Directory, ontology: Ontology, concept: int, kind: TaskClass, limit: int) -> Experts:
@@ -43,8 +42,5 @@ def trend(snapshot: Snapshot, ontology: Ontology, concept: int) -> Trend:
 
 
 def course(snapshot: Snapshot, query: Query) -> list[Year]:
-    own, whole = (
-        {int(year): count for year, count in snapshot.index.counts("year", each, MOST_YEARS)}
-        for each in (query, EVERYTHING)
-    )
+    own, whole = snapshot.index.years(query), snapshot.index.years(EVERYTHING)
     return [Year(year, own.get(year, 0), round(own.get(year, 0) / whole[year], 6)) for year in sorted(whole)]

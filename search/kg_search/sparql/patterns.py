@@ -10,15 +10,17 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
+from pyoxigraph import Literal, NamedNode, QueryResultsFormat, QuerySolutions, RdfFormat, Store, parse
 
 from kg_indexing.iris import DOCUMENTS
 from kg_ontologies.errors import InputError
 from kg_ontologies.namespaces import KG
-from kg_search.sparql.syntax import Edit, Token, rewrite, shared_subject, terms, tokenize, written_before
+from kg_search.sparql.syntax import Edit, Token, rewrite, shared_subject, terms, tokenize, values_before
 
 SEARCH, UNDER, REVIEWERS = KG + "search", KG + "under", KG + "reviewers"
 DEFAULT_HITS, MAX_HITS, MAX_CONCEPTS = 100, 1000, 1000
+SCAN_GAIN = 10
+"""A scan reads about so many documents' IRIs in the time that looking up one takes."""
 USAGE = {
     SEARCH: 'Write `?document kg:search "text"`, or `(?document ?score) kg:search ("text" LIMIT)` as a '
     f"statement of its own. The text is a constant, and the limit is from 1 to {MAX_HITS}.",
@@ -39,7 +41,7 @@ class Patterns:
     ask: Callable[..., Any]
     """Calls a method of `Abilities`, by name, in the server's process."""
     select: Callable[[str], Any]
-    """Runs a query on all graphs."""
+    """Runs a query, on the request's dataset if that names one."""
 
     def expand(self, query: str) -> str:
         if "search" not in query and "under" not in query and "reviewers" not in query:
@@ -78,8 +80,7 @@ class Patterns:
             yield Edit(start, done, text)
 
     def _concepts(self, query: str, tokens: list[Token], statement: int, variable: Token) -> list[NamedNode]:
-        prologue, pattern = written_before(query, tokens, statement)
-        solutions = self.select(f"{prologue} SELECT DISTINCT {variable.text} {{ {pattern}\n}}")
+        solutions = self.select(values_before(query, tokens, statement, variable.text))
         found = [solution[0] for solution in islice(solutions, MAX_CONCEPTS + 1)]
         if None in found or len(found) > MAX_CONCEPTS:
             raise _misuse(query, variable._replace(text=UNDER))
@@ -98,9 +99,14 @@ class Patterns:
 
     def _iris(self, numbers: list[int]) -> list[str]:
         """A number never passes to another document, so a worker looks each one up once."""
-        for number in numbers:
-            if number not in _documents:
-                term = Literal(number)
+        missing = [number for number in numbers if number not in _documents]
+        if len(missing) * SCAN_GAIN > max(missing, default=0):
+            listed = self.store.query(f"SELECT ?n ?d {{ GRAPH {_DOCUMENTS} {{ ?d {_NUMBER} ?n }} }}")
+            assert isinstance(listed, QuerySolutions)
+            _, *lines = (listed.serialize(format=QueryResultsFormat.TSV) or b"").decode().splitlines()
+            _documents.update((int(number), iri) for number, iri in map(str.split, lines))
+        else:
+            for number, term in zip(missing, map(Literal, missing), strict=True):
                 for quad in self.store.quads_for_pattern(None, _NUMBER, term, _DOCUMENTS):
                     if quad.object == term:  # as in `Store.subjects`
                         _documents[number] = str(quad.subject)

@@ -1,4 +1,4 @@
-"""Worker processes, started when needed and replaced when they die."""
+"""Worker processes, started when needed, replaced when they die, and ended when they are idle."""
 
 import os
 import pickle
@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
 
@@ -14,6 +15,8 @@ from kg_ontologies.errors import InputError, KgError, TooLargeError, Unavailable
 from kg_search.sparql.messages import Answer, Call, Job, Limits, receive, send
 
 MOMENT_MS = 2
+IDLE_SECONDS = 15.0
+"""After a large query a worker holds hundreds of megabytes, and only its end gives them back."""
 
 Steps = Generator[None, None, Answer]
 """Work that yields before anything that may take more than a moment.
@@ -35,6 +38,7 @@ class Worker:
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
+        self.last_used = 0.0
         self._incoming = select.poll()
         self._incoming.register(self._replies, select.POLLIN)
 
@@ -108,6 +112,8 @@ class Pool:
         self._waiting = 0
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
+        self._closed = threading.Event()
+        threading.Thread(target=self._retire, daemon=True).start()
 
     def take_at_once(self) -> Worker | None:
         with self._change:
@@ -135,12 +141,20 @@ class Pool:
         with self._change:
             self._busy.remove(worker)
             if worker.alive:
+                worker.last_used = time.monotonic()
                 self._idle.append(worker)
             else:
                 worker.close()
             self._change.notify()
 
+    def _retire(self) -> None:
+        while not self._closed.wait(IDLE_SECONDS / 3):
+            with self._change:
+                while self._idle and time.monotonic() - self._idle[0].last_used > IDLE_SECONDS:
+                    self._idle.pop(0).close()
+
     def close(self) -> None:
+        self._closed.set()
         with self._change:
             for worker in self._busy:
                 worker.kill()

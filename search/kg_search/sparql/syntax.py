@@ -91,25 +91,33 @@ def shared_subject(tokens: list[Token], at: int) -> list[Token]:
     return subject
 
 
-def written_before(query: str, tokens: list[Token], at: int) -> tuple[str, str]:
-    """The query's prologue, and what stands before a token in the same braces.
+def values_before(query: str, tokens: list[Token], at: int, variable: str) -> str:
+    """A query for the values that a variable has from what stands before a token, in the same braces.
 
-    A FILTER there is left out, since it may test a variable that is bound later.
+    It keeps the dataset and any GRAPH around. A FILTER is left out, as it may test what is bound later.
     """
     form = next((t for t in tokens if t.kind == "word" and t.text not in ("PREFIX", "BASE")), tokens[0])
-    groups: list[tuple[int, list[Edit]]] = [(tokens[at].start, [])]  # each open bracket's end and filters
+    dataset = ""
+    groups: list[tuple[int, str, list[Edit]]] = [(tokens[at].start, "", [])]  # start, GRAPH and filters
     filters: dict[int, int] = {}  # where the FILTER that is being read at each depth starts
-    for token in tokens[:at]:
-        if token[:2] == ("word", "FILTER"):
+    for n, token in enumerate(tokens[:at]):
+        sign = token.text if token.kind in ("word", "mark") else ""
+        if sign == "FROM":
+            dataset += query[token.start : tokens[n + 1 + (tokens[n + 1].text == "NAMED")].end] + " "
+        elif sign == "FILTER":
             filters[len(groups)] = token.start
-        elif token.kind == "mark" and token.text in "{(":
-            groups.append((token.end, []))
-        elif token.kind == "mark" and token.text in "})" and len(groups) > 1:
+        elif sign in ("{", "("):
+            opens = tokens[n - 2][:2] == ("word", "GRAPH")
+            groups.append(
+                (token.end, query[tokens[n - 2].start : token.start] if opens else groups[-1][1], [])
+            )
+        elif sign in ("}", ")") and len(groups) > 1:
             groups.pop()
             if len(groups) in filters:
-                groups[-1][1].append(Edit(filters.pop(len(groups)), token.end, " {} "))
-    start, edits = groups[-1]
-    return query[: form.start], rewrite(query[: tokens[at].start], edits)[start:]
+                groups[-1][2].append(Edit(filters.pop(len(groups)), token.end, " {} "))
+    start, graph, edits = groups[-1]
+    pattern = rewrite(query[: tokens[at].start], edits)[start:]
+    return f"{query[: form.start]} SELECT DISTINCT {variable} {dataset} {{ {graph} {{ {pattern}\n}} }}"
 
 
 def rewrite(query: str, edits: Iterable[Edit]) -> str:

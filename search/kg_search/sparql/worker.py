@@ -78,7 +78,7 @@ def _answer(job: Job) -> Answer:
     faults: list[KgError] = []
 
     def run(query: Query) -> Any:
-        text = Patterns(store, _ask, lambda part: run(Query(part))).expand(query.text)
+        text = Patterns(store, _ask, lambda part: run(query._replace(text=part))).expand(query.text)
         # This comes last, so that it checks the text that will run.
         text, offline = confine(text, job.limits.service_hosts)
         functions: dict[NamedNode, Any] = {
