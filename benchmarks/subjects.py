@@ -1,25 +1,22 @@
 """Subject suggestion on UAT and MeSH, beside Annif's ensemble of MLLM and Omikuji, weighted 1:3.
 
-SETS narrows the run, as in SETS=uat. Annif is slow to train: ANNIF_WORK names a folder that keeps it, with
-the time that it took. It needs NLTK's punkt_tab, which NLTK_DATA can point to.
+A part's option narrows it to one set, as in quality=uat. Annif is slow to train, so BENCH_CACHE is worth
+setting: it keeps both systems, with the time that each took. Annif needs NLTK's punkt_tab, in NLTK_DATA.
 """
 
 import gzip
 import json
-import os
 import runpy
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 
-from common import KGSERVER, main, measure, peer, records, table
+from common import KGSERVER, cached, main, measure, peer, records, scratch, table
 from kg_ontologies.arrays import Rows
 from kg_ontologies.measures import Measure
 from kg_search.suggestion import usi
@@ -30,8 +27,7 @@ from kgserver import Collection, Record
 from live import serving
 
 ONTOLOGIES = {"uat": "uat.rdf.gz", "mesh": "mesh.ttl.gz"}
-SETS = os.environ.get("SETS", " ".join(ONTOLOGIES)).split()
-SCRATCH = tempfile.TemporaryDirectory()
+SETS = " ".join(ONTOLOGIES)
 TIMED, WARM_UP = 600, 10
 PROJECTS = {
     "mllm": "backend=mllm\nanalyzer=snowball(english)",
@@ -61,17 +57,23 @@ def part(data: Path, name: str, which: str) -> list[dict[str, Any]]:
     return records(data / f"subjects/{name}-{which}.jsonl.gz")
 
 
-@cache
+def trained(name: str, train: Callable[[Path], float]) -> tuple[Path, float]:
+    """A system's folder, and the seconds from the files to its first suggestion."""
+    folder = cached(name, lambda folder: (folder / "seconds").write_text(str(train(folder))))
+    return folder, float((folder / "seconds").read_text())
+
+
 def ours(data: Path, name: str) -> tuple[Path, float]:
-    """The collection, and the seconds from the files to its first suggestion."""
-    folder = Path(SCRATCH.name) / name
-    steps = [
-        ["ontology", "add", data / "ontologies" / ONTOLOGIES[name], "--name", name],
-        ["add", data / f"subjects/{name}-train.jsonl.gz"],
-        ["suggest", text(part(data, name, "test")[0])],
-    ]
-    flags = ["--data", folder, "--embedding-model", "none"]
-    return folder, sum(measure(*KGSERVER, *step, *flags).seconds for step in steps)
+    def train(folder: Path) -> float:
+        steps = [
+            ["ontology", "add", data / "ontologies" / ONTOLOGIES[name], "--name", name],
+            ["add", data / f"subjects/{name}-train.jsonl.gz"],
+            ["suggest", text(part(data, name, "test")[0])],
+        ]
+        flags = ["--data", folder, "--embedding-model", "none"]
+        return sum(measure(*KGSERVER, *step, *flags).seconds for step in steps)
+
+    return trained(f"subjects-{name}", train)
 
 
 def configure(path: Path, projects: dict[str, str]) -> None:
@@ -80,10 +82,7 @@ def configure(path: Path, projects: dict[str, str]) -> None:
 
 
 def annif(data: Path, name: str) -> tuple[Path, float]:
-    """As `ours`."""
-    folder = Path(os.environ.get("ANNIF_WORK", SCRATCH.name)).absolute() / f"annif-{name}"
-    if not (folder / "seconds").exists():
-        folder.mkdir(parents=True, exist_ok=True)
+    def train(folder: Path) -> float:
         configure(folder / "projects.cfg", PROJECTS)
         vocabulary = folder / Path(ONTOLOGIES[name]).stem
         vocabulary.write_bytes(gzip.decompress((data / "ontologies" / ONTOLOGIES[name]).read_bytes()))
@@ -97,9 +96,9 @@ def annif(data: Path, name: str) -> tuple[Path, float]:
             ["train", "omikuji", "train.tsv", "--jobs", "0"],
             ["suggest", "ensemble", "first.txt"],
         ]
-        seconds = sum(measure(peer("annif"), *step, cwd=folder).seconds for step in steps)
-        (folder / "seconds").write_text(str(seconds))
-    return folder, float((folder / "seconds").read_text())
+        return sum(measure(peer("annif"), *step, cwd=folder).seconds for step in steps)
+
+    return trained(f"annif-{name}", train)
 
 
 def annif_eval(folder: Path, project: str, *flags: str) -> list[float]:
@@ -120,9 +119,9 @@ def annif_eval(folder: Path, project: str, *flags: str) -> list[float]:
     return [scores[name] for name in names]
 
 
-def quality(data: Path) -> None:
+def quality(data: Path, sets: str = SETS) -> None:
     rows, bands = [], []
-    for name in SETS:
+    for name in sets.split():
         tests = part(data, name, "test")
         ways: dict[str, dict[str, Any]] = {
             "blend, top 5": {"limit": 5},
@@ -137,7 +136,7 @@ def quality(data: Path) -> None:
                 for record, found in zip(tests, collection.suggest_many([*map(text, tests)]), strict=True)
                 for each in found.results
             ]
-        with Collection(Path(SCRATCH.name) / f"{name}-bare", embedding_model="none") as collection:
+        with scratch() as bare, Collection(bare, embedding_model="none") as collection:
             collection.add_ontology(data / "ontologies" / ONTOLOGIES[name])
             scored["no indexed document, top 5"] = collection.evaluate_suggest(tests, limit=5)
         rows += [(name, way, s.precision, s.recall, s.f1, s.ndcg, s.semantic) for way, s in scored.items()]
@@ -148,10 +147,10 @@ def quality(data: Path) -> None:
     table(["mean score: share right", "0-0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1"], bands)
 
 
-def peers(data: Path) -> None:
+def peers(data: Path, sets: str = SETS) -> None:
     """Both are scored by `annif eval`: ours through its `http` back end."""
     rows = []
-    for name in SETS:
+    for name in sets.split():
         folder, _ = annif(data, name)
         rows.append((name, "Annif", *annif_eval(folder, "ensemble")))
         with serving(ours(data, name)[0]) as server:
@@ -168,10 +167,10 @@ def rate(texts: list[str], size: int, suggest: Callable[[list[str]], object]) ->
     return len(texts) / (time.perf_counter() - start)
 
 
-def speed(data: Path) -> None:
+def speed(data: Path, sets: str = SETS) -> None:
     """Run it twice after an install: the first run compiles the kernels."""
     rows = []
-    for name in SETS:
+    for name in sets.split():
         (folder, seconds), (their_folder, their_seconds) = ours(data, name), annif(data, name)
         texts = [*map(text, part(data, name, "test"))]
         timed = texts[WARM_UP : WARM_UP + TIMED]
@@ -190,11 +189,11 @@ def speed(data: Path) -> None:
     table(["set", "measure", "kgserver", "Annif", "ratio"], rows)
 
 
-def selection(data: Path) -> None:
+def selection(data: Path, sets: str = SETS) -> None:
     """USI's kernel against the naive algorithm, both compiled, with 20 neighbours."""
     naive = numba.njit(runpy.run_path(str(Path(__file__).parents[1] / "tests/suggest/naive.py"))["select"])
     rows = []
-    for name in SETS:
+    for name in sets.split():
         cases = []
         with Collection(ours(data, name)[0], embedding_model="none") as collection:
             snapshot, theme = collection.snapshot, collection.snapshot.theme()
@@ -208,7 +207,15 @@ def selection(data: Path) -> None:
                     Rows(subjects.starts, renumbered.astype(np.int32)),
                     np.ones(len(concepts), bool),
                 )
-                cases.append((lin.matrix(concepts, concepts), neighbours, start, 0.0, blend.usual_size))
+                cases.append(
+                    (
+                        lin.matrix(concepts, concepts),
+                        neighbours,
+                        start,
+                        np.zeros(len(concepts), np.float32),
+                        blend.usual_size,
+                    )
+                )
         milliseconds, chosen = [], []
         for select in (usi.select, naive):
             select(*cases[0])

@@ -69,15 +69,16 @@ def path_up(ontology: Ontology, low: int, high: int) -> list[int]:
     """A shortest chain of is-a edges, both ends included. Empty unless `high` is `low` or above it."""
 
     def arcs(concept: int) -> int:
-        found = np.flatnonzero(ontology.ancestors.row(concept) == high)
-        start = ontology.ancestors.starts[concept]
-        return int(ontology.ancestor_arcs[start + found[0]]) if found.size else len(ontology)
+        above, start = ontology.ancestors.row(concept).tolist(), ontology.ancestors.starts[concept]
+        return int(ontology.ancestor_arcs[start + above.index(high)]) if high in above else len(ontology)
 
+    high = int(high)
     if arcs(low) == len(ontology):
         return []
     path = [int(low)]
     while path[-1] != high:
-        path.append(min(ontology.parents.row(path[-1]).tolist(), key=arcs))
+        parents = ontology.parents.row(path[-1]).tolist()
+        path.append(min(parents, key=arcs) if parents[1:] else parents[0])
     return path
 
 

@@ -23,7 +23,7 @@ class Measure:
         alpha: float = 1.0,
         beta: float = 1.0,
     ) -> None:
-        _require("pair", pair, PAIR_MEASURES)
+        require("pair", pair, PAIR_MEASURES)
         self.ontology = ontology
         self.pair = pair
         self.ic = information_content(ontology, ic, documents)
@@ -38,7 +38,7 @@ class Measure:
 
     def sets(self, concepts: Ints, others: Rows, how: str = "bma") -> Floats:
         """An empty set scores 0."""
-        _require("set", how, SET_MEASURES)
+        require("set", how, SET_MEASURES)
         if how == "jaccard":
             return _ancestor_jaccard(self.ontology.ancestors, np.asarray(concepts, np.int32), others)
         distinct, renumbered = renumber(others.values, np.zeros(len(self.ontology), np.int32))
@@ -52,7 +52,7 @@ class Measure:
         return shared
 
 
-def _require(kind: str, name: str, names: tuple[str, ...]) -> None:
+def require(kind: str, name: str, names: tuple[str, ...]) -> None:
     if name not in names:
         raise InputError(f"There is no {kind} measure called {name!r}. Choose one of: {', '.join(names)}.")
 

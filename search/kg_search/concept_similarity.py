@@ -7,7 +7,7 @@ import numpy as np
 from kg_indexing.snapshot import Snapshot
 from kg_ontologies.arrays import Floats, Ints, Rows
 from kg_ontologies.errors import InputError, TooLargeError
-from kg_ontologies.measures import PAIR_MEASURES, SET_MEASURES, Measure
+from kg_ontologies.measures import PAIR_MEASURES, SET_MEASURES, Measure, require
 from kg_ontologies.ontology import Concept, Ontology
 from kg_ontologies.perimeter import perimeter_scores
 from kg_search.concepts import resolve
@@ -80,11 +80,8 @@ def _check(a: list[str], b: list[str], method: Method) -> None:
         raise InputError("A set is empty. Give at least one concept on each side.")
     if max(len(a), len(b)) > LARGEST_SET:
         raise TooLargeError(f"A set has over {LARGEST_SET} concepts. Compare smaller ones.")
-    for kind, name, names in (("pair", method.measure, PAIRS), ("set", method.sets, SETS)):
-        if name not in names:
-            raise InputError(
-                f"There is no {kind} measure called {name!r}. Choose one of: {', '.join(names)}."
-            )
+    require("pair", method.measure, PAIRS)
+    require("set", method.sets, SETS)
     if not (0 <= method.alpha <= 1000 and 0 <= method.beta <= 1000):
         raise InputError("Give an alpha and a beta from 0 to 1,000.")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def select(similarity, neighbours, start, mu, most):
+def select(similarity, neighbours, start, costs, most):
     starts, subjects = neighbours
 
     def objective(chosen):
@@ -18,7 +18,7 @@ def select(similarity, neighbours, start, mu, most):
                         best = max(best, float(similarity[a, b]))
                     matches += best
                 total += matches / len(one) / 2
-        return total / (len(starts) - 1) - mu * len(chosen)
+        return total / (len(starts) - 1) - costs[chosen].astype(np.float64).sum()
 
     kept = start.copy()
     chosen = np.flatnonzero(kept).astype(np.int32)

@@ -25,7 +25,8 @@ def test_the_kernel_chooses_what_the_naive_algorithm_does(seed, size, mu, most, 
     upper = np.triu(rng.integers(0, grades, (size, size)) / grades, 1)
     similarity = (upper + upper.T + np.eye(size)).astype(np.float32)
     neighbours = Rows.of(rng.permutation(size)[: rng.integers(1, 5)] for _ in range(rng.integers(1, 6)))
-    arguments = similarity, neighbours, rng.random(size) < 0.9, mu, most
+    costs = (mu * rng.integers(1, 3, size)).astype(np.float32)
+    arguments = similarity, neighbours, rng.random(size) < 0.9, costs, most
     assert usi.select(*arguments).tolist() == naive.select(*arguments).tolist()
 
 
@@ -34,7 +35,9 @@ def test_a_price_on_size_drops_the_concept_that_adds_least():
     similarity = np.array([[1, 0.8, 0], [0.8, 1, 0], [0, 0, 1]], np.float32)
     neighbours = Rows.of([[mammal, carcinoma], [dog, carcinoma], [dog, carcinoma]])
     chosen = [
-        np.flatnonzero(usi.select(similarity, neighbours, np.ones(3, bool), mu, 3)).tolist()
+        np.flatnonzero(
+            usi.select(similarity, neighbours, np.ones(3, bool), np.full(3, mu, np.float32), 3)
+        ).tolist()
         for mu in (0.0, 0.05)
     ]
     # All three score 0.9667, and so do dog and carcinoma alone.

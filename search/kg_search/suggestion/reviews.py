@@ -81,7 +81,9 @@ def all_reviewed(
         try:
             records.append(reviewed(snapshot, record, named[True], named[False], {}, by, ontology))
         except (InputError, NotFoundError) as error:
-            raise type(error)(f"For {record.title or record.id!r:.80}: {error} Nothing was stored.") from None
+            raise type(error)(
+                f"For {(record.title or record.id or '')[:60]!r}: {error} Nothing was stored."
+            ) from None
     return records
 
 

@@ -51,10 +51,18 @@ def _product(table: Table, rows: Ints, factors: Floats, width: int, by_maximum: 
     return totals
 
 
-def best(scores: Floats, limit: int, floor: float = 0) -> Ints:
-    """Where the greatest scores over the floor are, the greatest first, and ties by position."""
-    places = np.flatnonzero(scores > floor)
-    if 0 < limit < len(places):
-        found = scores[places]
-        places = places[found >= np.partition(found, -limit)[-limit]]
-    return places[np.argsort(-scores[places], kind="stable")[:limit]].astype(np.int32)
+@kernel
+def best(scores: Floats, limit: int) -> Ints:
+    """Where the greatest scores over 0 are, the greatest first, and ties by position. By insertion."""
+    places, count, least = np.empty(min(limit, len(scores)), np.int32), 0, np.float32(0)
+    for place in range(len(scores) if limit else 0):
+        if scores[place] > least:
+            count = min(count + 1, limit)
+            slot = count - 1
+            while slot and scores[places[slot - 1]] < scores[place]:
+                places[slot] = places[slot - 1]
+                slot -= 1
+            places[slot] = place
+            if count == limit:
+                least = scores[places[count - 1]]
+    return places[:count]

@@ -21,14 +21,16 @@ def annotation(
         raise TooLargeError(f"The neighbours have over {MOST_CONCEPTS:,} subjects together. Name fewer.")
     start = np.ones(len(concepts), np.bool_) if allowed is None else allowed[concepts]
     rows = Rows(neighbours.starts, renumbered.astype(np.int32))
-    chosen: Ints = concepts[select(measure.matrix(concepts, concepts), rows, start, float(mu), most)]
+    costs = np.full(len(concepts), mu, np.float32)
+    chosen: Ints = concepts[select(measure.matrix(concepts, concepts), rows, start, costs, most)]
     return chosen if most else chosen[:0]
 
 
 @kernel
-def select(similarity: Floats, neighbours: Rows, start: Flags, mu: float, most: int) -> Flags:
+def select(similarity: Floats, neighbours: Rows, start: Flags, costs: Floats, most: int) -> Flags:
     """Algorithm 1 of the thesis: from `start`, take the best removal while that raises
-    `f(A) = mean BMA(A, neighbour) - mu |A|`, or while `|A| > most`. The similarity must be symmetric.
+    `f(A) = mean BMA(A, neighbour) - sum of costs[A]`, or while `|A| > most`. In the thesis each cost is `mu`.
+    The similarity must be symmetric.
 
     As in 2.4.3.3, no BMA is computed twice. `2 k BMA` sums to `sum of columns[a] / |A| + sum of
     weights[r] * first[r]`. `columns[a]` sums a's best match in each neighbour, and never changes. `first[r]`
@@ -72,7 +74,7 @@ def select(similarity: Floats, neighbours: Rows, start: Flags, mu: float, most: 
         best_gain, place = -np.inf, 0
         for i in range(size):
             change = (column_sum - columns[live[i]]) / (size - 1) - column_sum / size - losses[live[i]]
-            gain = change / (2 * k) + mu
+            gain = change / (2 * k) + costs[live[i]]
             if gain > best_gain + TIE:
                 best_gain, place = gain, i
         if best_gain <= TIE and size <= most:
