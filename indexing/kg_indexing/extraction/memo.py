@@ -10,7 +10,7 @@ V = TypeVar("V")
 class Memo(dict[K, V]):
     """Computes what it lacks, and starts afresh when it is full."""
 
-    def __init__(self, compute: Callable[[K], V], limit: int = 100_000) -> None:
+    def __init__(self, compute: Callable[[K], V], limit: int = 250_000) -> None:
         self.compute, self.limit = compute, limit
 
     def __missing__(self, key: K) -> V:

@@ -16,6 +16,8 @@ from kg_indexing.extraction.words import TOKEN
 from kg_ontologies.errors import InputError
 
 MOST_STRINGS = 150_000
+MOST_CHUNKS = 3 * MOST_STRINGS
+"""What stands between two spaces. spaCy remembers how it cut so many."""
 NOT_NOUNS = frozenset(["VERB", "AUX", "ADV", "ADP", "PRON", "DET", "CCONJ", "SCONJ", "PART"])
 
 
@@ -65,7 +67,7 @@ class Reader:
     def _renew(self) -> None:
         """spaCy keeps every string that it has seen, so its vocabulary is dropped now and then."""
         vocab = Vocab()
-        self._tokenizer = Tokenizer(vocab, infix_finditer=TOKEN.finditer, max_cache_size=MOST_STRINGS)
+        self._tokenizer = Tokenizer(vocab, infix_finditer=TOKEN.finditer, max_cache_size=MOST_CHUNKS)
         self._strings: Memo[int, str] = Memo(vocab.strings.__getitem__, limit=MOST_STRINGS)
 
     def read(self, text: str, running: bool = True) -> Tokens:
