@@ -60,7 +60,7 @@ def split(text: str) -> list[str]:
 
 def wording_example(checker: Checker, number: int, text: str, source: str | None) -> Example:
     """Against the source, or against the nearest documents: as in a check, and as in a comparison."""
-    ours, evidence = checker.read(Record(abstract=text)), []
+    ours, evidence = checker.submit(Record(abstract=text)), []
     near = checker.stored_near(ours)
     settings = Neighbourhood(ours.wording, [other.wording for other in near]), Neighbourhood(ours.wording)
     for other in [other for other in near if other.record.id == source] if source else near[:NEAREST]:
@@ -95,7 +95,7 @@ def idea_examples(checker: Checker, submissions: list[dict]):
     for number, given in enumerate(submissions):
         if given["kind"] in ("same-title", "new-paper"):
             submission, evidence = checker.submit(Record(abstract=given["abstract"])), []
-            near, alike = checker.stored_near(submission.text), checker.stored_alike(submission)
+            near, alike = checker.stored_near(submission), checker.stored_alike(submission)
             for finding in checker.findings(submission, near, alike):
                 alone = replace(finding, overlap=replace(finding.overlap, rivals=[]))
                 evidence += (finding.idea_evidence | alone.idea_evidence).items()

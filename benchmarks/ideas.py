@@ -12,7 +12,7 @@ import numpy as np
 
 from common import main, records, scratch, table
 from kg_indexing.records import Record
-from kg_search.ideas import compare_ideas
+from kg_search.ideas import Outliner, compare_ideas
 from kgserver import Collection
 
 FACETS = {"background": "context", "method": "contribution"}
@@ -25,6 +25,10 @@ def load_csfcube(collection: Collection, data: Path) -> None:
     collection.add(
         {"id": paper["_id"], "title": paper["title"], "abstract": paper["text"]} for paper in papers
     )
+
+
+def stored(snapshot, numbers: list[int]) -> list[Outliner]:
+    return [Outliner(snapshot, *pair) for pair in zip(snapshot.records(numbers), numbers, strict=True)]
 
 
 def average_precision(scores: Mapping[str, float], grades: Mapping[str, int]) -> float:
@@ -47,10 +51,9 @@ def csfcube(data: Path) -> None:
         for query in (query for query in grades if query.partition("_")[2] in FACETS):
             paper = query.partition("_")[0]
             pool = [other for other in grades[query] if other != paper]
-            numbers = [snapshot.number(id) for id in [paper, *pool]]
-            ours, *others = snapshot.records(numbers)
-            ideas = compare_ideas(snapshot, ours, others, numbers[1:], evidence=False)
-            published = compare_ideas(snapshot, ours, others, numbers[1:], evidence=False, key_phrases=False)
+            ours, *others = stored(snapshot, [snapshot.number(id) for id in [paper, *pool]])
+            ideas = compare_ideas(snapshot, ours, others, evidence=False)
+            published = compare_ideas(snapshot, ours, others, evidence=False, key_phrases=False)
             zone = FACETS[query.partition("_")[2]]
             runs = {
                 "Context zone": [idea.zones.context for idea in ideas],
@@ -97,9 +100,9 @@ def speed(data: Path) -> None:
         for evidence in (False, True):
             times = []
             for numbers in snapshot.numbers[:2200].reshape(-1, 11).tolist():
-                ours, *others = snapshot.records(numbers)
+                ours, *others = stored(snapshot, numbers)
                 start = time.perf_counter()
-                compare_ideas(snapshot, ours, others, numbers[1:], evidence=evidence)
+                compare_ideas(snapshot, ours, others, evidence=evidence)
                 times.append(time.perf_counter() - start)
             rows.append(["with evidence" if evidence else "scores alone", 1000 * float(np.median(times))])
     table(["One text against ten", "ms"], rows)

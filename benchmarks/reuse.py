@@ -16,7 +16,7 @@ import numpy as np
 import tantivy
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from common import main, records, scratch, table
+from common import cached, main, records, scratch, table
 from fit_reuse import all_examples, fit, reuse_collection, split
 from kg_indexing.records import Record
 from kg_search.check.checker import Checker
@@ -88,7 +88,7 @@ def quality(data: Path) -> None:
         for text, fold in zip(texts, folds, strict=True):
             unseen = replace(checker, blends=fitted[fold])
             submission = unseen.submit(Record(abstract=text))
-            near, alike = unseen.stored_near(submission.text), unseen.stored_alike(submission)
+            near, alike = unseen.stored_near(submission), unseen.stored_alike(submission)
             findings = unseen.findings(submission, near, alike)
             held_out.append(outcome(unseen.judge(submission, findings)))
             shipped.append(checker.judge(submission, findings))
@@ -110,10 +110,8 @@ def quality(data: Path) -> None:
 
 
 @contextmanager
-def collection_of(documents, ontology: Path | None = None):
+def collection_of(documents):
     with scratch() as folder, Collection(folder, embedding_model="none") as collection:
-        if ontology:
-            collection.add_ontology(ontology)
         collection.add(documents)
         yield collection
 
@@ -150,10 +148,19 @@ def hundred_thousand(data: Path) -> list[dict]:
     return (corpus + others)[:100_000]
 
 
+def large_collection(data: Path) -> Collection:
+    def build(folder: Path) -> None:
+        with Collection(folder, embedding_model="none") as collection:
+            collection.add_ontology(data / "ontologies/cso.ttl.gz")
+            collection.add(hundred_thousand(data))
+
+    return Collection(cached("reuse-100000", build), embedding_model="none")
+
+
 def large(data: Path) -> None:
     """With CSO. Some `source-absent` texts have their source among the papers from arXiv."""
     submissions, documents = submissions_of(data), hundred_thousand(data)
-    with collection_of(documents, data / "ontologies/cso.ttl.gz") as collection:
+    with large_collection(data) as collection:
         show(
             {
                 "100,000 documents": rates(
@@ -228,7 +235,7 @@ def speed(data: Path) -> None:
             times.append(time.perf_counter() - start)
         return 1000 * statistics.median(times)
 
-    with collection_of(documents, data / "ontologies/cso.ttl.gz") as collection:
+    with large_collection(data) as collection:
         ours, theirs = milliseconds(collection.check), milliseconds(query)
     table(["check, median ms", "BM25 query, median ms", "ratio"], [[ours, theirs, ours / theirs]])
 

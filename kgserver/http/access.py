@@ -62,10 +62,9 @@ class Guard:
         try:
             app, receive = await self._admit(request, shared="access-control-allow-origin" in headers)
         except KgError as error:
-            browsing = request.method == "GET" and "text/html" in request.headers.get("accept", "")
-            app = signin.form(401) if browsing and error.status == 401 else problem(error.status, str(error))
+            app = _refusal(request, error.status, str(error))
         except HTTPException as error:
-            app = problem(error.status_code, error.detail)
+            app = _refusal(request, error.status_code, error.detail)
         except ClientDisconnect:
             return None
         return await app(scope, receive, reply)
@@ -95,7 +94,7 @@ class Guard:
             return self._token.sign_in(request, request.scope["query_string"]), receive
         if path == signin.PATH:
             if request.method != "POST":
-                return signin.form(200), receive
+                return signin.page(200), receive
             return self._token.sign_in(request, await read_body(request, self._settings, False)), receive
 
         # A browser names the origin of whatever is not a GET, so a cookie without one proves nothing.
@@ -121,6 +120,14 @@ class Guard:
             raise UnauthorizedError(
                 f"Reading over a network needs the token, unless public_read is set. {HOW_TO_SEND_TOKEN}"
             )
+
+
+def _refusal(request: Request, status: int, detail: str) -> Response:
+    """A page for a browser, which names its origin in whatever is not a GET."""
+    visiting = request.method == "GET"
+    if "text/html" not in request.headers.get("accept", "") or not (visiting or "origin" in request.headers):
+        return problem(status, detail)
+    return signin.page(status, "" if visiting and status == 401 else detail)
 
 
 def _path(request: Request) -> str:

@@ -35,7 +35,7 @@ class Token:
         given = parse_qs(sent.decode(errors="replace")).get("token", [""])[0].strip()
         if not _same(given, self._secret):
             if "text/html" in request.headers.get("accept", ""):
-                return form(401, WRONG)
+                return page(401, WRONG)
             raise UnauthorizedError(WRONG)
         response = RedirectResponse(quote(request.scope.get("root_path", "")) + _way_back(request), 303)
         secure = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
@@ -43,12 +43,13 @@ class Token:
         return response
 
 
-def form(status: int, error: str = "") -> Response:
-    """It carries its own style, since whoever sees it may not read any other address."""
+def page(status: int, error: str = "") -> Response:
+    """The form, or another refusal. It carries its own style, as its reader may fetch nothing else."""
     style = (STATIC / "frame.css").read_text("utf-8")
     digest = b64encode(hashlib.sha256(style.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; form-action 'self'"
-    html = templates().get_template("signin.html").render(style=style, error=error)
+    asks = status in (200, 401)
+    html = templates().get_template("signin.html").render(style=style, error=error, asks=asks)
     return HTMLResponse(html, status, {"WWW-Authenticate": "Bearer", "Content-Security-Policy": policy})
 
 

@@ -7,11 +7,11 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kg_search.check.results import FLAGGED, Checked
-from kg_search.check.table import rows
+from kg_search.check.table import by_verdict, rows
 from kgserver.report.drawing import draw
-from kgserver.report.marks import stretches
+from kgserver.report.marks import aligned
 
-HELPERS = {"draw": draw, "stretches": stretches, "check_rows": rows, "FLAGGED": FLAGGED}
+HELPERS = {"draw": draw, "aligned": aligned, "check_rows": rows, "by_verdict": by_verdict, "FLAGGED": FLAGGED}
 """The globals that templates/check.html needs."""
 
 

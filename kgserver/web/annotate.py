@@ -60,13 +60,14 @@ def annotate(
         "map": drawn,
         "next": next((each.id for each in collection.documents(1 if offset else 0, offset).documents), None),
     }
-    judged = dict.fromkeys([*document.subjects, *(review.concept for review in document.reviews)])
-    labels = {iri: _label(collection, iri) for iri in judged}
+    subjects = dict.fromkeys([*document.given_subjects, *(each.iri for each in collection.subjects(id))])
+    labels = {iri: _label(collection, iri) for iri in [*subjects, *(r.concept for r in document.reviews)]}
     names = [each.name for each in status.ontologies]
     return page(
         request,
         "annotate.html",
         result,
+        subjects=list(subjects),
         labels=labels,
         names=names,
         tile=tile,

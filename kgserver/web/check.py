@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from kg_indexing.progress import Progress
 from kg_indexing.records import Record, Skipped
-from kg_ontologies.errors import InputError
+from kg_ontologies.errors import InputError, NotFoundError
 from kg_search.check.exclusions import Exclusions
 from kg_search.check.results import Checked
 from kg_search.check.table import as_csv
@@ -45,7 +45,7 @@ def submit(collection: Served, queues: Queued, form: Posted) -> Response:
     pasted = {name: form[name] for name in ("title", "abstract", "authors") if form[name]}
     if not (form.files or form["abstract"] or form["title"]):
         raise InputError("There is nothing to check. Paste an abstract, or choose a file.")
-    found = list(read(form.files)) if form.files else []
+    found = list(read(form.files, form.columns)) if form.files else []
     records = [each for each in found if isinstance(each, Record)]
     records += [as_record(pasted)] if form["abstract"] or form["title"] else []
     skipped = [each for each in found if isinstance(each, Skipped)]
@@ -75,6 +75,15 @@ def outcome(
     return page(
         request, "checked.html", chosen or checks, chosen=chosen, checks=checks, job=job, offset=offset
     )
+
+
+@router.get("/check/{id}/reviewers")
+def reviewers(request: Request, collection: Served, queues: Queued, id: str, position: int = 1) -> Response:
+    """Fetched after the page: the first question about people reads every byline."""
+    records = queues.checks.get(id).given.records
+    if not 1 <= position <= len(records):
+        raise NotFoundError(f"This check has no submission {position}. Go back to its list.")
+    return page(request, "reviewers.html", collection.reviewers(records[position - 1]))
 
 
 @router.post("/check/{id}")

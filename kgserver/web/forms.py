@@ -8,7 +8,7 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from kg_ontologies.errors import InputError
-from kgserver.collection.documents import Upload
+from kgserver.collection.documents import Upload, column_map
 from kgserver.http.bodies import media_type
 
 
@@ -19,6 +19,10 @@ class Form:
 
     def __getitem__(self, name: str) -> str:
         return self.fields.get(name, "").strip()
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return column_map(filter(str.strip, self["columns"].splitlines()))
 
 
 async def _form(request: Request) -> Form:

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic_core import to_json
 
+from kg_indexing.spreadsheets import FOR_EXCEL
 from kg_ontologies.errors import KgError
 from kgserver.http.access import signed_in
 from kgserver.web.links import Here
@@ -52,6 +53,8 @@ def error_page(request: Request, status: int, detail: str) -> Response:
 
 
 def download(content: str | bytes, filename: str, media_type: str) -> Response:
+    if media_type == "text/csv" and isinstance(content, str):
+        content = FOR_EXCEL + content
     headers = {"content-disposition": f'attachment; filename="{filename}"', "cache-control": "no-store"}
     return Response(content, headers=headers, media_type=media_type)
 

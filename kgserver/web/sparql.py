@@ -84,11 +84,7 @@ def editor(
 ) -> Response:
     query = query.replace("\r\n", "\n")
     if format == "csv":
-        rows = collection.sparql(query)
-        if not isinstance(rows, list):
-            raise InputError("Only the result of SELECT is a table. Choose another format.")
-        header = list(rows[0]) if rows else []
-        return download(to_csv(header, ([*row.values()] for row in rows)), "result.csv", "text/csv")
+        return download(to_csv(*collection.sparql_table(query)), "result.csv", "text/csv")
     if format and format in MEDIA_TYPES:
         answer = collection.sparql_answer(query, MEDIA_TYPES[format])
         return download(answer.body, f"result.{format}", answer.media_type)
@@ -118,7 +114,13 @@ def _run(collection: Collection, query: str) -> object:
     except KgError as error:
         line = re.search(r"\b[Ll]ine (\d+)", str(error))
         return {"error": str(error), "line": int(line[1]) if line else None}
-    return {"turtle": answer.body.decode()} if answer.media_type == "text/turtle" else json.loads(answer.body)
+    if answer.media_type == "text/turtle":
+        return {"turtle": answer.body.decode()}
+    result = json.loads(answer.body)
+    if "results" in result and not result["results"]["bindings"]:
+        with suppress(KgError):
+            result["hints"] = collection.sparql_hints(query)
+    return result
 
 
 def _examples(collection: Collection) -> dict[str, str]:

@@ -1,24 +1,15 @@
 """The collection's own page: adding ontologies and files, and watching that happen."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 from fastapi import Depends, Request, Response
 
 from kg_indexing.progress import Progress
-from kg_indexing.records import Record, Skipped
 from kg_ontologies.errors import InputError
-from kgserver.collection.documents import column_map, read
 from kgserver.http.access import writer
 from kgserver.http.dependencies import Served
 from kgserver.web.forms import Posted
 from kgserver.web.frame import page, pages, see
 from kgserver.web.jobs import Job, Queued, progress_page
 from kgserver.web.templating import counted
-
-if TYPE_CHECKING:
-    from kg_indexing.readers.files import Reading
 
 router = pages()
 WRITES = [Depends(writer)]
@@ -59,20 +50,11 @@ def remove_ontology(collection: Served, queues: Queued, form: Posted) -> Respons
 def add_documents(collection: Served, queues: Queued, form: Posted) -> Response:
     if not form.files:
         raise InputError("Choose at least one file.")
-    columns = column_map(filter(str.strip, form["columns"].splitlines()))
+    columns = form.columns
     files = form.files[0].name if len(form.files) == 1 else counted(len(form.files), "file")
 
     def work(progress: Progress) -> object:
-        readings: list[Reading] = []
-
-        def records() -> Iterator[Record | Skipped]:
-            for seen, record in enumerate(read(form.files, columns, on_file=readings.append)):
-                progress(f"{counted(seen, 'record')} read", 0, 0)
-                yield record
-
-        summary = collection.add(records(), wait=False)
-        noticed = [f"{r.source}: {text}" for r in readings for text in r.warnings]
-        return replace(summary, warnings=summary.warnings + noticed)
+        return collection.add(form.files, columns=columns, wait=False, progress=progress)
 
     return _watch(queues.imports.start(Job(f"Adding {files}", "documents"), work))
 

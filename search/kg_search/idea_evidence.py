@@ -16,7 +16,7 @@ PHRASES = 12
 Presence = Literal["stated", "implied"] | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Term:
     """A concept, or with no `iri` a key phrase."""
 
@@ -24,14 +24,14 @@ class Term:
     iri: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ZoneTerms:
     shared: list[Term]
     only_ours: list[Term]
     only_theirs: list[Term]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Node:
     iri: str
     label: str
@@ -41,7 +41,7 @@ class Node:
     theirs: Presence
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Edge:
     source: str
     target: str
@@ -49,7 +49,7 @@ class Edge:
     """The label of a transversal relation, or None: the target is the source's nearest ancestor here."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Perimeters:
     """After mutual enrichment."""
 

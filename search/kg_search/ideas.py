@@ -5,7 +5,7 @@ the best-match average of their key words in that zone takes its place.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -54,41 +54,57 @@ class Idea:
     perimeters: Perimeters
 
 
+@dataclass
+class Outliner:
+    """Works out a text's concepts and its outline in an ontology, when they are first asked for."""
+
+    snapshot: Snapshot
+    record: Record
+    number: int | None = None
+    """If it is stored, so that its concepts are known."""
+    known: Mapping[str, Annotation] | None = None
+    _outlines: dict[str | None, Outline] = field(default_factory=dict)
+
+    @property
+    def annotations(self) -> Mapping[str, Annotation]:
+        if self.known is None:
+            self.known = self.snapshot.analyser.annotate([self.record])[0]
+        return self.known
+
+    def outline(self, ontology: Ontology | None) -> Outline:
+        name, snapshot = ontology.name if ontology else None, self.snapshot
+        if name not in self._outlines:
+            if name is None:
+                concepts = np.zeros(0, np.int32)
+            elif self.number is None:
+                concepts = np.array(self.annotations[name].concepts, np.int32)
+            else:
+                concepts = snapshot.theme(name).mentioned(np.array([self.number], np.int32)).row(0)
+            words = terminology(snapshot)
+            self._outlines[name] = outline(self.record, ontology, concepts, words, snapshot.language)
+        return self._outlines[name]
+
+
 def compare_ideas(
     snapshot: Snapshot,
-    record: Record,
-    others: Sequence[Record],
-    numbers: Sequence[int] | None = None,
+    text: Record | Outliner,
+    others: Sequence[Record | Outliner],
     ontology: str | None = None,
     *,
-    annotations: Mapping[str, Annotation] | None = None,
     weights: Sequence[float] = ZONE_WEIGHTS,
     key_phrases: bool = True,
     evidence: bool = True,
 ) -> list[Idea]:
-    """Give `numbers` if the others are stored, and the record's `annotations` if they are at hand.
-
-    Without `key_phrases` it is the paper's method as published. Without `evidence`, `terms` and
-    `perimeters` are left empty.
-    """
+    """Without `key_phrases` it is the method as published. `evidence` fills `terms` and `perimeters`."""
     if len(weights) != len(ZONES) or not (min(weights) >= 0 and 0 < sum(weights) < np.inf):
         raise InputError(f"Give a weight of 0 or more, not all 0, for each of: {', '.join(ZONES)}.")
-    graph, concepts = None, Rows.of([[]] * (1 + len(others)))
-    if snapshot.themes or ontology:
-        annotations = annotations or snapshot.analyser.annotate([record])[0]
-        theme = snapshot.theme(ontology or fitting_ontology(rank_domains(snapshot, [record])[0], annotations))
-        graph = theme.ontology
-        if numbers is None:
-            rest = Rows.of(each[graph.name].concepts for each in snapshot.analyser.annotate(others))
-        else:
-            rest = theme.mentioned(np.array(numbers, np.int32))
-        concepts = Rows.of([annotations[graph.name].concepts, *map(rest.row, range(rest.size))])
-    words = terminology(snapshot)
-    ours, *theirs = (
-        outline(text, graph, concepts.row(i), words, snapshot.language)
-        for i, text in enumerate([record, *others])
-    )
-    return [_idea(graph, ours, other, weights, key_phrases, evidence) for other in theirs]
+    ours, *theirs = (Outliner(snapshot, t) if isinstance(t, Record) else t for t in [text, *others])
+    if snapshot.themes and not ontology:
+        ontology = fitting_ontology(rank_domains(snapshot, [ours.record])[0], ours.annotations)
+    graph = snapshot.theme(ontology).ontology if ontology else None
+    return [
+        _idea(graph, ours.outline(graph), t.outline(graph), weights, key_phrases, evidence) for t in theirs
+    ]
 
 
 def _idea(

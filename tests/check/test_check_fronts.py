@@ -11,6 +11,7 @@ from lxml import html
 
 from kg_indexing.records import Record
 from kg_search.check.results import Checked
+from kg_search.check.table import rows
 from kg_search.idea_evidence import Edge, Node, Perimeters
 from kgserver import Collection
 from kgserver.report.drawing import MOST_CONCEPTS, draw
@@ -149,3 +150,44 @@ def test_a_table_with_its_own_headings_is_checked(server, tmp_path):
     for checked in (sent, printed):
         assert checked["verdict"] == "copied"
         assert "'sample-02' has the same title, authors and text" in checked["notes"][0]
+
+
+def test_a_sheet_is_checked_alone_and_no_report_replaces_it(tmp_path):
+    sheet, nowhere = tmp_path / "made-up.csv", tmp_path / "nowhere"
+    lines = [("#", "Title", "Abstract"), (7, "Café", COPY["abstract"]), (8, "Again", COPY["abstract"])]
+    with sheet.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([*lines, (9, "Other", REWORDING["abstract"]), (4, "A", ""), (5, "B", "")])
+    before, verdicts, page = sheet.read_bytes(), tmp_path / "out/verdicts.csv", tmp_path / "report.html"
+    for _ in range(2):
+        done = run(nowhere, "check", sheet, "--alone", "--report", verdicts, "--report", page)
+        assert done.returncode == 6
+    assert "\n2 copied: 7, 8\n2 inconclusive: 4, 5\n1 clear\n" in done.stdout
+    assert "Note on 2 of them: It has no abstract" in done.stdout
+    first = next(csv.DictReader(io.StringIO(verdicts.read_text("utf-8-sig"))))
+    assert (first["title"], first["source"], first["source_in"]) == ("Café", "8", "batch")
+    tree = html.fromstring(page.read_bytes())
+    assert tree.xpath("//table[@class='summary']/tr/td[1]/text()") == ["7", "8"]
+    assert tree.xpath("//body/table[not(@class)]/tr/td[1]/text()") == ["4", "5", "9"]
+    for unfit in (sheet, tmp_path / "verdicts.xlsx"):
+        assert run(nowhere, "check", sheet, "--alone", "--report", unfit).returncode == 1
+    assert sheet.read_bytes() == before
+    assert not nowhere.exists()
+
+
+def test_a_source_keeps_the_key_of_its_file(collection):
+    collection.add({"abstract": COPY["abstract"], "source_id": "smith2024", "year": 2024})
+    checked = collection.check(COPY)
+    (row,) = rows([checked])
+    assert (row["source"], row["source_key"], row["source_year"]) == (
+        checked.matches[0].id,
+        "smith2024",
+        2024,
+    )
+
+
+def test_a_batch_does_not_depend_on_how_many_texts_are_kept(sample, monkeypatch):
+    batch = [{**record, "id": None} for record in [*SAMPLE_RECORDS.values()][-8:]]
+    whole = sample.check_batch(batch)
+    monkeypatch.setattr("kg_search.check.texts.MOST_KEPT", 2)
+    monkeypatch.setattr("kg_search.check.batches.MOST_KEPT", 2)
+    assert sample.check_batch(batch) == whole

@@ -133,6 +133,7 @@ FILES = {
     "scopus.csv": table(rows(["EID", "Title", "Abstract", "Authors"], RECORDS[2:5])),
     "papers/one.pdf": paper(RECORDS[5]),
     # Submissions
+    "proceedings.ris": ris(RECORDS[:-4]),
     "submission.pdf": paper(FIRST),
     "conference.csv": table(rows(["id", "title", "abstract", "authors"], RECORDS[-3:])),
     "submissions.xlsx": xlsx(rows(["id", "title", "abstract", "authors"], RECORDS[-3:])),

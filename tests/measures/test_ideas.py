@@ -9,7 +9,7 @@ import pytest
 from kg_indexing.records import Record
 from kg_ontologies.errors import InputError
 from kg_search.idea_evidence import Edge
-from kg_search.ideas import compare_ideas
+from kg_search.ideas import Outliner, compare_ideas
 from measures.graphs import FIGURES, chains
 from support import SAMPLE_RECORDS
 
@@ -92,7 +92,8 @@ def test_stored_and_submitted_texts_score_the_same_in_both_directions(sample):
     snapshot, ids = sample.snapshot, list(SAMPLE_RECORDS)[:8]
     numbers = [snapshot.number(id) for id in ids]
     ours, *others = snapshot.records(numbers)
-    ideas = compare_ideas(snapshot, ours, others, numbers[1:])
+    stored = [Outliner(snapshot, *pair) for pair in zip(others, numbers[1:], strict=True)]
+    ideas = compare_ideas(snapshot, ours, stored)
     assert ideas == compare_ideas(snapshot, ours, others)
     for idea, other in zip(ideas, others, strict=True):
         assert compare_ideas(snapshot, other, [ours])[0].similarity == pytest.approx(
@@ -105,7 +106,7 @@ def test_stored_and_submitted_texts_score_the_same_in_both_directions(sample):
 def test_texts_with_little_to_compare(sample, text):
     ideas = compare_ideas(sample.snapshot, Record(title=text), [Record(abstract=text), paper(0, 0)])
     assert all(0 <= idea.similarity <= 1 for idea in ideas)
-    assert compare_ideas(sample.snapshot, Record(title=text), [], []) == []
+    assert compare_ideas(sample.snapshot, Record(title=text), []) == []
     assert sample.annotate(text).concepts == []
 
 

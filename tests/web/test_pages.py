@@ -1,8 +1,12 @@
 """The pages as documents, with no browser."""
 
+import codecs
+import csv
+import io
 import json
 import threading
 import time
+from collections import Counter
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,6 +19,7 @@ from kg_search.profiles.results import Year
 from kgserver.web.jobs import MOST_WAITING, Job, Jobs
 from kgserver.web.marks import highlighted
 from kgserver.web.plots import MOST_BARS, year_plot
+from support import SAMPLE_RECORDS
 
 BROWSER = {"Accept": "text/html"}
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -113,6 +118,46 @@ def test_errors_are_pages(server, address, status, remedy):
     reply = server.reader.get(address, headers=BROWSER)
     assert reply.status_code == status
     assert remedy in html.fromstring(reply.text).xpath("string(//*[@role='alert'])")
+
+
+def test_the_guard_refuses_a_form_with_a_page(server):
+    form = {"data": {"abstract": "Quasars shine."}}
+    for headers, status, text in [
+        ({"Origin": "http://other.example"}, 403, "allowed_origins"),
+        ({"Origin": server.url, "X-Forwarded-For": "192.0.2.1"}, 401, "needs the token"),
+    ]:
+        reply = server.reader.post("/check", headers=BROWSER | headers, **form)
+        tree = html.fromstring(reply.text)
+        assert (reply.status_code, bool(tree.forms)) == (status, status == 401)
+        assert text in tree.xpath("string(//*[@role='alert'])")
+        assert server.reader.post("/check", headers=headers, **form).json()["status"] == status
+
+
+def test_a_sheet_of_submissions_gets_verdicts_and_reviewers(server):
+    stored = SAMPLE_RECORDS["sample-03"]
+    sheet = f'Paper ID;Title;Pitch\n7;Café;"{stored["abstract"]}"\n9;Bread;To follow\n'
+    sent = server.reader.post("/check", files={"files": ("a.csv", sheet)}, data={"columns": "abstract=Pitch"})
+    address = sent.headers["location"]
+    assert html.fromstring(opened(server.reader, address).text).xpath("//li/span/text()") == ["7", "9"]
+    download = server.reader.get(address + "?format=csv").content
+    assert download.startswith(codecs.BOM_UTF8)
+    assert '"7","Café","copied"' in download.decode()
+    names = html.fromstring(server.reader.get(address + "/reviewers?position=1").text).xpath("//li/a/text()")
+    assert names and not {author["name"] for author in stored["authors"]}.intersection(names)
+    assert server.reader.get(address + "/reviewers?position=3").status_code == 404
+
+
+def test_clusters_of_a_size_as_a_sheet(server):
+    opened(server.reader, "/clusters?max_size=4")
+    sheet = server.reader.get("/clusters?max_size=4&format=csv").content.decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(sheet)))
+    assert {row["id"] for row in rows} == set(SAMPLE_RECORDS)
+    assert max(Counter(row["cluster"] for row in rows if row["cluster"]).values()) <= 4
+
+
+def test_a_query_with_no_rows_gets_a_hint(server):
+    reply = server.reader.get("/query", params={"query": "SELECT ?d { ?d kg:title ?title }"})
+    assert "kg:title" in html.fromstring(reply.text).xpath("string(//*[@class='notice'])")
 
 
 def test_a_program_still_gets_a_problem_document(server):

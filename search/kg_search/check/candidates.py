@@ -7,7 +7,6 @@ from functools import cache
 from heapq import nlargest
 from itertools import chain
 
-from kg_indexing.documents import Annotation
 from kg_indexing.index.entries import concept_term
 from kg_indexing.index.queries import Boolean, Terms
 from kg_indexing.records import Record
@@ -16,7 +15,7 @@ from kg_indexing.text import clean
 from kg_search.check.disguise import undisguise
 from kg_search.check.exclusions import Exclusions
 from kg_search.check.reuse import NEIGHBOURS
-from kg_search.check.wording import Wording
+from kg_search.check.texts import Shelf, Text
 
 TEXT_TERMS = 32  # the most telling words of the whole text; the commoner ones cost most and change little
 SENTENCE_TERMS = 6
@@ -25,52 +24,48 @@ CONCEPT_TERMS = 12
 BY_CONCEPTS = 2
 
 
-def by_words(
-    snapshot: Snapshot, record: Record, wording: Wording, exclusions: Exclusions, limit: int
-) -> dict[int, Record]:
-    """By number: the nearest to the whole text first, then those that have one sentence's words."""
-    index, idf = snapshot.index, _idf(snapshot, "text")
-    sentences = [index.words(sentence.text) for sentence in wording.sentences]
+def by_words(shelf: Shelf, ours: Text, exclusions: Exclusions, limit: int) -> list[Text]:
+    """The nearest to the whole text first, then those that have one sentence's words."""
+    index, idf, record = shelf.snapshot.index, _idf(shelf.snapshot, "text"), ours.record
+    sentences = [index.words(sentence.text) for sentence in ours.wording.sentences]
     heading = index.words(undisguise(clean(f"{record.title}\n{record.texts[2]}").text))
     whole = _telling("text", Counter(chain(heading, *sentences)), idf, TEXT_TERMS)
-    found = _nearest(snapshot, whole, max(limit, NEIGHBOURS), record, exclusions)
+    found = _nearest(shelf, whole, max(limit, NEIGHBOURS), record, exclusions)
     for sentence in sentences:
         query = _telling("text", dict.fromkeys(sentence, 1), idf, SENTENCE_TERMS)
         if len(query.weights) == SENTENCE_TERMS:
             least = SENTENCE_SHARE * sum(map(idf, query.weights))
-            found |= _nearest(snapshot, query, 1, record, exclusions, least)
-    return found
+            found += _nearest(shelf, query, 1, record, exclusions, least)
+    return list({text.number: text for text in found}.values())
 
 
-def by_concepts(
-    snapshot: Snapshot, record: Record, annotations: Mapping[str, Annotation], exclusions: Exclusions
-) -> dict[int, Record]:
+def by_concepts(shelf: Shelf, ours: Text, exclusions: Exclusions) -> list[Text]:
     mentions = {
         concept_term(name, concept): len(spans)
-        for name, annotation in annotations.items()
+        for name, annotation in ours.outliner.annotations.items()
         for concept, spans in annotation.mentions
     }
-    query = _telling("concept", mentions, _idf(snapshot, "concept"), CONCEPT_TERMS)
-    return _nearest(snapshot, query, BY_CONCEPTS, record, exclusions)
+    query = _telling("concept", mentions, _idf(shelf.snapshot, "concept"), CONCEPT_TERMS)
+    return _nearest(shelf, query, BY_CONCEPTS, ours.record, exclusions)
 
 
 def _nearest(
-    snapshot: Snapshot, terms: Terms, count: int, submission: Record, exclusions: Exclusions, least: float = 0
-) -> dict[int, Record]:
+    shelf: Shelf, terms: Terms, count: int, submission: Record, exclusions: Exclusions, least: float = 0
+) -> list[Text]:
     """A submission is never its own source: an id is a document's identity."""
     barred = exclusions.queries()
     query = Boolean(must=[terms], must_not=barred) if barred else terms
     asked = count + (submission.id is not None)
     while True:
-        hits = snapshot.index.search(query, asked)
-        numbers = hits.numbers[hits.scores >= least].tolist()
+        hits = shelf.snapshot.index.search(query, asked)
+        found = shelf.texts(hits.numbers[hits.scores >= least].tolist())
         kept = [
-            (number, source)
-            for number, source in zip(numbers, snapshot.records(numbers), strict=True)
-            if source.id != submission.id and not exclusions.cover(source, submission.authors)
+            text
+            for text in found
+            if text.record.id != submission.id and not exclusions.cover(text.record, submission.authors)
         ]
-        if len(kept) >= count or len(numbers) < asked:
-            return dict(kept[:count])
+        if len(kept) >= count or len(found) < asked:
+            return kept[:count]
         asked *= 3
 
 

@@ -1,8 +1,8 @@
 """Check a text against the collection, or against another text. Nothing is written or logged."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from kg_indexing.documents import Annotation
 from kg_indexing.records import Record
@@ -12,23 +12,16 @@ from kg_search.check.blends import Blend, shipped
 from kg_search.check.candidates import by_concepts, by_words
 from kg_search.check.disguise import disguised_words, undisguise
 from kg_search.check.exclusions import Exclusions
-from kg_search.check.findings import Finding, Text
+from kg_search.check.findings import Finding
 from kg_search.check.results import Checked, Match, Paper, Verdict
 from kg_search.check.reuse import Neighbourhood, Overlap
-from kg_search.check.vocabulary import vocabulary
-from kg_search.check.wording import LONGEST_TEXT, Wording
-from kg_search.ideas import ZONE_WEIGHTS, compare_ideas
+from kg_search.check.texts import Shelf, Text
+from kg_search.check.wording import LONGEST_TEXT
+from kg_search.ideas import ZONE_WEIGHTS, Outliner, compare_ideas
 
 LIMIT = 5
 MOST_MATCHES = 100
 NOTED_DISGUISES = 5  # in 2,000 characters; fewer may be the likes of "TNFα"
-
-
-class Submission(NamedTuple):
-    text: Text
-    plain: Record
-    """With look-alike letters undone."""
-    annotations: Mapping[str, Annotation]
 
 
 @dataclass(frozen=True)
@@ -46,31 +39,34 @@ class Checker:
         if self.ontology:
             self.snapshot.theme(self.ontology)
 
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(self.snapshot)
+
     def check(self, record: Record) -> Checked:
-        submission = self.submit(record)
-        near = self.stored_near(submission.text)
-        return self.judge(submission, self.findings(submission, near, self.stored_alike(submission)))
+        ours = self.submit(record)
+        return self.judge(ours, self.findings(ours, self.stored_near(ours), self.stored_alike(ours)))
 
     def compare(self, a: Record, b: Record) -> Match:
         """`a` as the submission and `b` as its source."""
-        submission = self.submit(a)
-        return self.findings(submission, [self.read(_bounded(b))])[0].match(self.blends)
+        return self.findings(self.submit(a), [self.submit(b)])[0].match(self.blends)
 
-    def read(self, record: Record, number: int | None = None, position: int | None = None) -> Text:
-        return Text(record, Wording.of(record, vocabulary(self.snapshot.language)), number, position)
-
-    def submit(self, record: Record, position: int | None = None) -> Submission:
-        text = self.read(_bounded(record, position), position=position)
+    def submit(
+        self, record: Record, position: int | None = None, annotations: Mapping[str, Annotation] | None = None
+    ) -> Text:
+        if len(record.abstract) > LONGEST_TEXT:
+            name = f"Record {position}" if position else "The text"
+            raise TooLargeError(
+                f"{name} has {len(record.abstract):,} characters. Check up to {LONGEST_TEXT:,} at a time."
+            )
         plain = record.model_copy(update={f: undisguise(getattr(record, f)) for f in ("title", "abstract")})
-        return Submission(text, plain, self.snapshot.analyser.annotate([plain])[0])
+        return Text(record, Outliner(self.snapshot, plain, known=annotations), position)
 
-    def stored_near(self, text: Text) -> list[Text]:
-        found = by_words(self.snapshot, text.record, text.wording, self.exclusions, self.limit)
-        return [self.read(record, number) for number, record in found.items()]
+    def stored_near(self, ours: Text) -> list[Text]:
+        return by_words(self.shelf, ours, self.exclusions, self.limit)
 
-    def stored_alike(self, submission: Submission) -> list[Text]:
-        found = by_concepts(self.snapshot, submission.text.record, submission.annotations, self.exclusions)
-        return [self.read(record, number) for number, record in found.items()]
+    def stored_alike(self, ours: Text) -> list[Text]:
+        return by_concepts(self.shelf, ours, self.exclusions)
 
     def reused(
         self, ours: Text, near: Sequence[Text], wanted: Sequence[Text] = ()
@@ -85,66 +81,48 @@ class Checker:
                     kept.append((text, overlap))
         return kept
 
-    def findings(self, submission: Submission, near: list[Text], alike: Sequence[Text] = ()) -> list[Finding]:
+    def findings(self, ours: Text, near: list[Text], alike: Sequence[Text] = ()) -> list[Finding]:
         """Ideas cost more than wording, and are compared only with the texts that may be shown."""
-        kept = self.reused(submission.text, near, [*near[: max(self.limit, LIMIT)], *alike])
-        numbers = [text.number for text, _ in kept if text.number is not None]
-        ideas = compare_ideas(
-            self.snapshot,
-            submission.plain,
-            [text.record for text, _ in kept],
-            numbers if len(numbers) == len(kept) else None,
-            self.ontology,
-            annotations=submission.annotations,
-            weights=self.zone_weights,
-        )
-        return [Finding(submission.text, *pair, idea) for pair, idea in zip(kept, ideas, strict=True)]
+        kept = self.reused(ours, near, [*near[: max(self.limit, LIMIT)], *alike])
+        others = [text.outliner for text, _ in kept]
+        ideas = compare_ideas(self.snapshot, ours.outliner, others, self.ontology, weights=self.zone_weights)
+        return [Finding(ours, *pair, idea) for pair, idea in zip(kept, ideas, strict=True)]
 
-    def judge(self, submission: Submission, findings: Sequence[Finding]) -> Checked:
+    def judge(self, text: Text, findings: Sequence[Finding]) -> Checked:
         ranked = sorted(findings, key=lambda finding: finding.gravity(self.blends))
         matches = [finding.match(self.blends) for finding in ranked[: self.limit]]
-        text = submission.text
         verdict: Verdict = "inconclusive" if text.wording.too_short else "clear"
         if matches and matches[0].verdict not in ("inconclusive", "clear"):
             verdict = matches[0].verdict
-        notes = self._notes(text, verdict)
-        own = text.record.title, text.record.abstract, [author.name for author in text.record.authors]
-        for match in matches:
-            if (
-                match.id is not None
-                and match.position is None
-                and own == (match.title, match.abstract, match.authors)
-            ):
-                notes.append(
-                    f"The stored document {match.id!r} has the same title, authors and text. "
-                    "If it is this very submission, exclude it by its id."
-                )
+        notes = [*self._notes(text, verdict), *_stored_copies(text.record, matches)]
         unlisted = [each for each in ranked[self.limit :] if each.overlap.margin(self.blends) >= 0]
         if unlisted:
             notes.append(f"More sources share its wording ({len(unlisted)} or more). Raise the limit.")
         return Checked(verdict, matches, Paper.of(text.record, text.position), notes)
 
-    def _notes(self, text: Text, verdict: Verdict) -> list[str]:
-        record, notes = text.record, []
-        if verdict == "inconclusive":
-            notes.append("It is too short to judge. About 30 words are needed, besides stock phrases.")
-        if (disguised := disguised_words(record.abstract)) >= NOTED_DISGUISES * max(
-            1, len(record.abstract) / 2000
-        ):
-            notes.append(f"{disguised} words hold look-alike letters or invisible characters.")
+    def _notes(self, text: Text, verdict: Verdict) -> Iterator[str]:
+        record = text.record
+        if not record.abstract.strip():
+            yield (
+                "It has no abstract, and most titles are too short to judge. "
+                "If a table has one under another heading, map it: abstract=COLUMN."
+            )
+        elif verdict == "inconclusive":
+            yield "It is too short to judge. About 30 words are needed, besides stock phrases."
+        disguised = disguised_words(record.abstract)
+        if disguised >= NOTED_DISGUISES * max(1, len(record.abstract) / 2000):
+            yield f"{disguised} words hold look-alike letters or invisible characters."
         if text.number is None and record.id is not None and self.snapshot.find(record.id) is not None:
-            notes.append(f"The stored document {record.id!r} has this record's id, and was left out.")
+            yield f"The stored document {record.id!r} has this record's id, and was left out."
         if self.exclusions != Exclusions():
-            notes.append(f"Left out on request: {self.exclusions}.")
+            yield f"Left out on request: {self.exclusions}."
         if not self.snapshot.size:
-            notes.append("The collection is empty.")
-        return notes
+            yield "The collection is empty."
 
 
-def _bounded(record: Record, position: int | None = None) -> Record:
-    if len(record.abstract) > LONGEST_TEXT:
-        name = f"Record {position}" if position else "The text"
-        raise TooLargeError(
-            f"{name} has {len(record.abstract):,} characters. Check up to {LONGEST_TEXT:,} at a time."
-        )
-    return record
+def _stored_copies(record: Record, matches: Sequence[Match]) -> Iterator[str]:
+    own = record.title, record.abstract, [author.name for author in record.authors], None
+    copies = [m.id for m in matches if m.id and own == (m.title, m.abstract, m.authors, m.position)]
+    yield from (f"The stored document {id!r} has the same title, authors and text." for id in copies)
+    if copies:
+        yield "If the submission itself was added to the collection, exclude its id or the authors' own work."

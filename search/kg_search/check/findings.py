@@ -4,41 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from kg_indexing.records import Record
-from kg_search.annotations import Passage
 from kg_search.check.authors import shared_authors
 from kg_search.check.blends import Blend, to_score
 from kg_search.check.evidence import Evidence
-from kg_search.check.key_terms import KeyTerms
 from kg_search.check.results import FLAGGED, REUSED, VERDICTS, AlignedPassage, Match, Paper, Verdict
 from kg_search.check.reuse import UNRELATED, Overlap
-from kg_search.check.wording import Sentence, Wording
+from kg_search.check.texts import Text
 from kg_search.ideas import Idea
 
 CROWDED = ("source_length", "own_phrases", "own_loose_phrases")
 """The evidence that tells whether a source stands out from the others on its topic."""
-
-
-@dataclass(frozen=True)
-class Text:
-    record: Record
-    wording: Wording
-    number: int | None = None
-    """In the collection."""
-    position: int | None = None
-    """In the batch."""
-
-    @property
-    def place(self) -> tuple[int | None, int | None]:
-        return self.number, self.position
-
-    @cached_property
-    def key_terms(self) -> KeyTerms:
-        return KeyTerms(self.wording)
-
-    def passage(self, sentence: Sentence) -> Passage:
-        field, start, end = self.wording.field, sentence.start, sentence.end
-        return Passage(field, start, end, getattr(self.record, field)[start:end])
 
 
 @dataclass(frozen=True)

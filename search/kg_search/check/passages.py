@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from kg_search.check.wording import Sentence, Wording
 
@@ -32,8 +33,7 @@ class Alignment:
 
 def align(ours: Wording, theirs: Wording) -> list[Alignment]:
     """In any order: one to one, then the neighbours of those, then sentences that were split or joined."""
-    shared = _shared(ours, theirs)
-    a, b = ([_weight(sentence, text) for sentence in text.sentences] for text in (ours, theirs))
+    shared, a, b = _shared(ours, theirs), ours.weights, theirs.weights
     weights = {pair: sum(rarities) for pair, rarities in shared.items() if len(rarities) >= FEWEST_SHARED - 1}
     shares = {(i, j): min(1.0, weight / min(a[i], b[j])) for (i, j), weight in weights.items()}
     ranked = sorted(weights, key=lambda pair: (-round(weights[pair], 3), pair))
@@ -72,15 +72,11 @@ def align(ours: Wording, theirs: Wording) -> list[Alignment]:
 
 def _shared(ours: Wording, theirs: Wording) -> dict[tuple[int, int], list[float]]:
     """The rarities of the words that two sentences share."""
-    places: defaultdict[str, list[int]] = defaultdict(list)
-    for j, sentence in enumerate(theirs.sentences):
-        for stem in dict.fromkeys(sentence.stems):
-            places[stem].append(j)
     shared = defaultdict(list)
-    for i, sentence in enumerate(ours.sentences):
-        for stem in dict.fromkeys(sentence.stems):
-            for j in places[stem][:MOST_PLACES]:
-                shared[i, j].append(ours.rarities[stem])
+    for stem, places in ours.places.items():
+        if stem in theirs.counts:
+            for pair in product(places, theirs.places[stem][:MOST_PLACES]):
+                shared[pair].append(ours.rarities[stem])
     return shared
 
 
@@ -90,7 +86,3 @@ def information(ours: Wording, alignments: Sequence[Alignment]) -> float:
     shared = {stem for one in alignments for stem in set(one.ours.stems).intersection(one.theirs.stems)}
     expected = {second for one in alignments for _, second in one.ours.pairs & vocabulary.stock_pairs}
     return math.fsum(ours.rarities[stem] for stem in shared - expected - vocabulary.stock_words)
-
-
-def _weight(sentence: Sentence, wording: Wording) -> float:
-    return sum(map(wording.rarities.__getitem__, dict.fromkeys(sentence.stems)))

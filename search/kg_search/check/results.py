@@ -23,15 +23,16 @@ class Paper:
     position: int | None
     """Its place in the batch, from 1, if it was submitted in one."""
     name: str
-    """What an editor knows it by: its id, else its number or key in its own file, else its position."""
+    """Its id, else its key, else its position."""
+    key: str | None
+    """What an editor knows it by: its number or citation key in the file that it came from."""
 
     @classmethod
     def of(cls, record: Record, position: int | None = None) -> "Paper":
         authors = [author.name for author in record.authors]
-        name = (
-            record.id or (record.model_extra or {}).get("source_id") or (f"#{position}" if position else "")
-        )
-        return Paper(record.id, record.title, record.abstract, authors, record.year, position, str(name))
+        key = str((record.model_extra or {}).get("source_id") or "") or None
+        name = record.id or key or (f"#{position}" if position else "")
+        return Paper(record.id, record.title, record.abstract, authors, record.year, position, name, key)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kg_indexing.spreadsheets import to_csv
 from kg_ontologies.ontology import ZONES
-from kg_search.check.results import FLAGGED, Checked
+from kg_search.check.results import FLAGGED, VERDICTS, Checked, Verdict
 
 HEADER = (
     *("submission", "title", "verdict", "source", "source_title", "source_in", "reuse", "reused_share"),
-    *("similarity", *ZONES, "perimeter", "shared_authors", "notes"),
+    *("similarity", *ZONES, "perimeter", "shared_authors", "notes", "key", "source_key", "source_year"),
 )
 
 
@@ -21,6 +21,7 @@ def rows(results: Sequence[Checked]) -> Iterator[dict[str, object]]:
             "title": checked.submission.title,
             "verdict": checked.verdict,
             "notes": " ".join(checked.notes),
+            "key": checked.submission.key,
         }
         if not checked.matches:
             yield ours
@@ -38,8 +39,16 @@ def rows(results: Sequence[Checked]) -> Iterator[dict[str, object]]:
                     "similarity": match.similarity,
                     "perimeter": match.perimeter,
                     "shared_authors": "; ".join(match.shared_authors),
+                    "source_key": match.key,
+                    "source_year": match.year,
                 }
             )
+
+
+def by_verdict(results: Sequence[Checked]) -> dict[Verdict, list[Checked]]:
+    """The verdicts that were given, the gravest first."""
+    groups = {verdict: [each for each in results if each.verdict == verdict] for verdict in VERDICTS}
+    return {verdict: group for verdict, group in groups.items() if group}
 
 
 def as_csv(results: Sequence[Checked]) -> str:

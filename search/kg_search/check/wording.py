@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,12 +10,13 @@ from itertools import pairwise
 
 from kg_indexing.records import Record
 from kg_indexing.text import clean, sentences
+from kg_ontologies.accents import unaccented
 from kg_search.check.disguise import undisguise
 from kg_search.check.vocabulary import NUMBERS, Vocabulary, stemmer
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: each character is a word
 WORD = re.compile(rf"\d+(?:\.\d+)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
-IGNORED = re.compile(r"[\u0300-\u036f]|,(?<=\d,)(?=\d{3})")  # accents, and the comma of 1,000
+THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3})")
 LONGEST_TEXT = 100_000  # characters
 FEWEST_STEMS = 15  # distinct content words, about 30 running words: under this, chance looks like reuse
 
@@ -32,8 +32,9 @@ class Sentence:
     stems: list[str]
 
     @cached_property
-    def runs(self) -> set[tuple[str, ...]]:
-        return set(zip(self.words, self.words[1:], self.words[2:], strict=False))
+    def runs(self) -> set[int]:
+        """The hashes of its three-word runs."""
+        return set(map(hash, zip(self.words, self.words[1:], self.words[2:], strict=False)))
 
     @cached_property
     def pairs(self) -> set[tuple[str, str]]:
@@ -63,12 +64,26 @@ class Wording:
         return {stem: self.vocabulary.rarity(stem) for stem in self.counts}
 
     @cached_property
-    def runs(self) -> set[tuple[str, ...]]:
+    def runs(self) -> set[int]:
         return set().union(*(sentence.runs for sentence in self.sentences))
 
     @cached_property
     def pairs(self) -> set[tuple[str, str]]:
         return set().union(*(sentence.pairs for sentence in self.sentences))
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """The sentences that have each stem."""
+        places: dict[str, list[int]] = {stem: [] for stem in self.counts}
+        for place, sentence in enumerate(self.sentences):
+            for stem in set(sentence.stems):
+                places[stem].append(place)
+        return places
+
+    @cached_property
+    def weights(self) -> list[float]:
+        """Each sentence's summed rarity."""
+        return [sum(map(self.rarities.__getitem__, dict.fromkeys(each.stems))) for each in self.sentences]
 
     @cached_property
     def vector(self) -> dict[str, float]:
@@ -95,7 +110,7 @@ def read_sentences(text: str, vocabulary: Vocabulary) -> Iterator[Sentence]:
     plain = undisguise(cleaned.text)
     stem, stop_words = stemmer(vocabulary.language), vocabulary.stop_words
     for start, end in sentences(plain):
-        folded = IGNORED.sub("", unicodedata.normalize("NFKD", plain[start:end]).casefold())
+        folded = THOUSANDS.sub("", unaccented(plain[start:end]).casefold())
         words = [NUMBERS.get(word) or word for word in WORD.findall(folded)]
         content = [stem(word) for word in words if word not in stop_words]
         yield Sentence(*cleaned.original(start, end), plain[start:end], words, content)
