@@ -19,7 +19,8 @@ def ontology(data: Path, name: str) -> Path:
 
 def fill_vectors(collection: Collection) -> None:
     """Encoding 100,000 abstracts takes an hour. For timing, a few real vectors with noise will do."""
-    snapshot, (encoder, table) = collection.snapshot, collection._embeddings.space
+    snapshot, space = collection.snapshot, collection._embeddings.space
+    encoder, table = space.encoder, space.table
     missing = table.missing(snapshot.digests)
     real = np.array(
         [encoder.encode(each.title) for each in snapshot.records(snapshot.numbers[:REAL_VECTORS])]
