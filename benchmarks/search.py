@@ -158,7 +158,8 @@ def recall(data):
     """On the real vectors of 20,000 abstracts, with a shortlist of the same share as at 100,000."""
     pool = data / "pool" / "arxiv.jsonl.gz"
     with encoded(data, "recall", "physh", lambda: records(pool, 20_000)) as collection:
-        snapshot, (encoder, stored) = collection.snapshot, collection._embeddings.space
+        snapshot, space = collection.snapshot, collection._embeddings.space
+        encoder, stored = space.encoder, space.table
         exact, rows = stored.vectors(snapshot.numbers), []
         for name, words in (("titles", None), ("their first three words", 3)):
             kept = []
@@ -209,7 +210,7 @@ def speed(data):
         corpora.copy(corpora.stored(data, "arxiv", "physh")) as folder,
         kgserver.Collection(folder) as collection,
     ):
-        encoder, stored = collection._embeddings.space
+        encoder, stored = collection._embeddings.space.encoder, collection._embeddings.space.table
         vectors = stored.vectors(collection.snapshot.numbers)
         given = json.dumps([texts(data), queries]).encode()
         bm25s = float(subprocess.check_output([peer("python"), "-c", BM25S], input=given))

@@ -18,6 +18,10 @@ class Search(Vectors):
     def _catalogue(self) -> Catalogue:
         return Catalogue()
 
+    def _complete(self, progress: Progress) -> None:
+        self._catalogue.follow(self.snapshot)
+        super()._complete(progress)
+
     @served
     def search(
         self,

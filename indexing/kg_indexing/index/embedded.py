@@ -57,9 +57,6 @@ class Searcher:
     def count(self, query: Query) -> int:
         return int(self._aggregate(query, {"value_count": {"field": "number"}})["value"])
 
-    def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
-        return [(str(year), count) for year, count in self.years(query).items()]
-
     def years(self, query: Query) -> dict[int, int]:
         buckets = self._aggregate(query, {"terms": {"field": "year", "size": MOST_YEARS}})["buckets"]
         return {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}

@@ -152,9 +152,6 @@ class Searcher:
     def count(self, query: Query) -> int:
         return int(self._ask(query, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
-    def counts(self, field: str, query: Query, limit: int) -> list[tuple[str, int]]:
-        return [(str(year), count) for year, count in self.years(query).items()]
-
     def years(self, query: Query) -> dict[int, int]:
         body = {"size": 0, "aggs": {"years": {"terms": {"field": "year", "size": MOST_YEARS}}}}
         return {

@@ -3,11 +3,11 @@
 import logging
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
-from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from threading import Event, Lock
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -29,12 +29,28 @@ BATCH = 32
 CLUSTER_BATCH = 128 * BATCH
 STAGE = "Sentence vectors"
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
 
 
-class Space(NamedTuple):
-    encoder: "Encoder"
-    table: Table
+class Space:
+    def __init__(self, encoder: "Encoder", table: Table) -> None:
+        self.encoder, self.table = encoder, table
+        self._threads = cache(lambda process: ThreadPoolExecutor(os.cpu_count()))
+        """Kept, as the encoder is slower in a new thread. A forked process needs its own."""
+
+    def beside(self, work: Callable[[], T]) -> Future[T]:
+        """Returns once it has begun: until then, the caller would keep the interpreter from it."""
+        begun = Event()
+
+        def run() -> T:
+            begun.set()
+            return work()
+
+        future = self._threads(os.getpid()).submit(run)
+        begun.wait()
+        return future
 
 
 class Embeddings:

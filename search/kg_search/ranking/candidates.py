@@ -78,13 +78,13 @@ class Candidates:
         vectors = self._space.table.vectors(numbers[embedded])
         return Pool(numbers, values, forward, embedded, vectors, vectors @ vector)
 
-    def _scoring_clauses(self) -> list[Query]:
+    def _scoring_clauses(self) -> list[Terms]:
         counts, forward = self.reading.counts, self.snapshot.index.forward
         if self._mode == "keywords":
             return [Terms("text", counts)]
         themes, emphasis = self.snapshot.themes, NAMED if self.reading.conceptual else 1
         salience = {n.term: float(themes[n.ontology].lexicon.salience[n.concept]) for n in self._concepts}
-        clauses: list[Query] = [
+        clauses = [
             Terms(field, {term: emphasis * weight * each for term, each in salience.items()})
             for field, weight in (("under", UNDER), ("implied", IMPLIED))
         ]
@@ -116,5 +116,8 @@ class Candidates:
 
     def _unmatched(self, numbers: set[int]) -> Ints:
         """A document with none of the words may still have a concept or an author."""
-        query = Boolean(filter=[OneOf("number", [*numbers])], must_not=[self.matching])
-        return self.snapshot.index.search(query, len(numbers)).numbers
+        others = [each for each in self._clauses if each.field != "text" and each.weights]
+        if others:
+            query = Boolean(should=others, filter=[OneOf("number", [*numbers])])
+            numbers = numbers.difference(self.snapshot.index.first(query, len(numbers)).tolist())
+        return np.array([*numbers], np.int32)

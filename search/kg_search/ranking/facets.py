@@ -27,13 +27,20 @@ class Catalogue:
         self._postings: Postings | None = None
 
     def count(self, snapshot: Snapshot, query: Query) -> "Counts":
+        return Counts(snapshot, *self._at(snapshot), query)
+
+    def follow(self, snapshot: Snapshot) -> None:
+        """Catch up now, so that the next search need not. One that nobody has asked stays unmade."""
+        if self._bylines:
+            self._at(snapshot)
+
+    def _at(self, snapshot: Snapshot) -> tuple[Bylines, Postings]:
         with self._lock:
-            self._bylines = bylines = (self._bylines or Bylines.saved(snapshot)).at(snapshot)
+            self._bylines = (self._bylines or Bylines.saved(snapshot)).at(snapshot)
             if not (self._postings and self._postings.serve(snapshot)):
                 self._postings = None  # so that two are not in memory at once
-                self._postings = Postings(snapshot, bylines)
-            postings = self._postings
-        return Counts(snapshot, bylines, postings, query)
+                self._postings = Postings(snapshot, self._bylines)
+            return self._bylines, self._postings
 
 
 class Counts:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 from typing import TypeAlias
 
@@ -31,10 +31,7 @@ def neighbours(snapshot: Snapshot, space: Space, reading: Reading) -> Future[Nea
         vector = space.table.vectors(like).ravel
     else:
         return None
-    beside = ThreadPoolExecutor(1)
-    near = beside.submit(lambda: _nearest(snapshot, space, vector(), reading.filters))
-    beside.shutdown(wait=False)
-    return near
+    return space.beside(lambda: _nearest(snapshot, space, vector(), reading.filters))
 
 
 def _encoding(snapshot: Snapshot, space: Space, reading: Reading) -> Callable[[], Floats]:

@@ -13,8 +13,6 @@ from kg_search.ranking.reading import read
 
 CONCEPT_WEIGHTS = {"concepts": 0.4, "graph": 0.6}
 
-MOST_YEARS = 20_000
-
 
 class Ranked(NamedTuple):
     number: int
