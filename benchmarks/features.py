@@ -143,7 +143,7 @@ def questions(probe: Probe) -> dict[str, Feature]:
             lambda c: c.experts(concept),
             ["experts", concept],
             link("/api/experts", concept=concept),
-            link("/explore", concept=concept, theme=concept),
+            link("/explore", concept=concept, theme=concept, ontology=ontology),
         ),
         "Trend": Feature(lambda c: c.trend(concept), ["trend", concept], link("/api/trend", concept=concept)),
         "Reviewers": _on_text("reviewers", text),

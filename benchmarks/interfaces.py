@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import isnan, nan
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -20,6 +21,7 @@ import psutil
 from common import KGSERVER, main, megabytes, records, scratch, table
 from corpora import copy, fill_vectors, ontology, stored
 from features import Feature, probes, questions, run, send, visit, writes
+from kg_ontologies.errors import KgError
 from kgserver import Collection
 from live import serving
 
@@ -39,10 +41,15 @@ def seconds(call: Callable[..., object], *arguments: object) -> float:
 
 
 def timings(call: Callable[[Any], object], inputs: list[Any]) -> list[float]:
+    """A call that fails is NaN, so that the rest of a long run is not lost."""
     times: list[float] = []
     for each in filter(None, inputs):
-        if sum(times[1:]) < CELL_SECONDS:
-            times.append(seconds(call, each))
+        try:
+            if sum(times[1:]) < CELL_SECONDS:
+                times.append(seconds(call, each))
+        except (AssertionError, KgError) as error:
+            print(error, file=sys.stderr)
+            return [nan]
     return times
 
 
@@ -51,8 +58,8 @@ def cell(times: list[float]) -> str:
     return " / ".join(f"{1000 * each:,.{int(each < 0.01)}f}" for each in shown)
 
 
-def matrix(folder: Path, unseen: list[dict[str, Any]]) -> None:
-    """Python goes first, so its first call pays for what is then kept on disk."""
+def matrix(folder: Path, unseen: list[dict[str, Any]]) -> list[str]:
+    """Python goes first, so its first call pays for what is then kept on disk. Returns what failed."""
     with Collection(folder) as collection:
         size, found = collection.snapshot.size, list(probes(collection, unseen, 5 * ROUNDS))
     times: dict[str, dict[str, list[float]]] = {}
@@ -75,12 +82,13 @@ def matrix(folder: Path, unseen: list[dict[str, Any]]) -> None:
         through("page", partial(visit, server.client))
     header = [f"{size:,} documents; ms, first / median", "Python", "Command", "HTTP", "Page"]
     table(header, ([name, *map(cell, row.values())] for name, row in times.items()))
+    return [name for name, row in times.items() if isnan(sum(map(sum, row.values())))]
 
 
 def grown(data: Path, pool: str, ontologies: list[str], sizes: list[int], unseen: str) -> None:
     documents, others = records(data / f"pool/{pool}.jsonl.gz", max(sizes)), records(data / unseen)[::-5]
     with scratch() as temporary:
-        folder = temporary / "collection"
+        folder, failed = temporary / "collection", []
         for held, size in zip([0, *sizes], sizes, strict=False):
             with Collection(folder) as collection:
                 collection.complete()  # fetches the encoder
@@ -92,7 +100,9 @@ def grown(data: Path, pool: str, ontologies: list[str], sizes: list[int], unseen
                 collection.add(documents[:size], wait=False)
                 fill_vectors(collection)
                 collection.complete()
-            matrix(folder, others)
+            failed += matrix(folder, others)
+    if failed:
+        sys.exit(f"Failed: {'; '.join(failed)}")
 
 
 def arxiv(data: Path, most: int = 100_000) -> None:

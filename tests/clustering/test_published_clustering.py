@@ -8,7 +8,7 @@ from kg_ontologies.compiler import compile_ontology
 from kg_ontologies.measures import Measure
 from kg_ontologies.sources import read_source
 from kg_search.clustering.agglomerative import DEEPEST, Dendrogram, agglomerate, flatten
-from kg_search.clustering.labels import Consistency, _prune, published_label
+from kg_search.clustering.labels import MU, published_label
 
 TREE = {
     "thing": "animal plant",
@@ -31,35 +31,14 @@ def concepts(names):
     return np.array([NATURE.labels.index(name) for name in names.split()], np.int32)
 
 
-def plain_prune(similarity, reach, weights, costs, longest):
-    def score(label):
-        return (reach[label].mean() + similarity[label].max(axis=0) @ weights) / 2 - costs[label].sum()
+@given(st.lists(SETS, min_size=1, max_size=5))
+def test_no_removal_improves_a_published_label(sets):
+    def objective(label):
+        return MEASURE.sets(np.array(label, np.int32), Rows.of(sets)).mean() - MU * MEASURE.ic[label].sum()
 
-    met = [list(range(len(reach)))]
-    while len(met[-1]) > 1:
-        met.append(max(([i for i in met[-1] if i != gone] for gone in met[-1]), key=score))
-    return max((label for label in met if len(label) <= longest), key=score)
-
-
-@given(st.integers(0, 10**6), st.integers(1, 9), st.integers(1, 6), st.integers(1, 9))
-def test_pruning_agrees_with_its_plain_twin(seed, count, width, longest):
-    random = np.random.default_rng(seed)
-    similarity = random.random((count, width), np.float32).round(1)
-    arguments = (
-        similarity,
-        *(
-            random.random(size, np.float32) / scale
-            for size, scale in [(count, 1), (width, width), (count, 20)]
-        ),
-    )
-    assert np.flatnonzero(_prune(*arguments, longest)).tolist() == plain_prune(*arguments, longest)
-
-
-@given(SETS, st.lists(SETS, min_size=1, max_size=5))
-def test_consistency_is_the_mean_best_match_average(label, sets):
-    consistency = Consistency.of(MEASURE, np.arange(len(NATURE), dtype=np.int32), Rows.of(sets))
-    expected = MEASURE.sets(np.array(label, np.int32), Rows.of(sets)).mean()
-    assert consistency.with_each(label[1:])[label[0]] == pytest.approx(expected, abs=1e-5)
+    label = published_label(MEASURE, Rows.of(sets))
+    shorter = [[each for each in label if each != gone] for gone in label]
+    assert label and all(objective(each) <= objective(label) + 1e-5 for each in shorter if each)
 
 
 def test_a_greater_mu_generalises_as_in_the_thesis():
