@@ -134,8 +134,8 @@ def review(
     """Accept, reject or replace a document's subjects."""
     if sheet and not (id or accept or reject or replace or instead):
         return _review_sheet(collection, sheet, by, ontology, json)
-    if sheet or id is None:
-        raise typer.BadParameter("Give a document's id, or --sheet by itself.")
+    if sheet or id is None or (id.lower().endswith((".csv", ".xlsx")) and Path(id).is_file()):
+        raise typer.BadParameter("Give a document's id, or --sheet FILE by itself.")
     if replace and not (instead or accept or reject):
         offered = collection.replacements(replace, ontology)
         if json:

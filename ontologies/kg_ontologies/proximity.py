@@ -38,7 +38,9 @@ class Proximity:
         """An is-a edge costs `IC(child) - IC(parent)`, another `-log((together + 1) / (N + 2))`."""
         ic = information_content(ontology, "resnik", documents)
         is_a = ic[ontology.parents.owners()] - ic[ontology.parents.values]
-        together = _cooccurrences(ontology.ancestors, ontology.related, documents)
+        together = np.zeros(len(ontology.related.values), np.int32)
+        if len(together) and len(documents.values):  # a process's first kernel takes a while to start
+            _count_together(ontology.ancestors, ontology.related, documents, together)
         transversal = -np.log((together + 1) / (documents.size + 2))
         return cls(ontology, np.concatenate([is_a, transversal]).astype(np.float32))
 
@@ -49,15 +51,14 @@ class Proximity:
 
     def sums(self, documents: Rows) -> Floats:
         """The semantic weight of each of `documents.values`."""
+        if not len(documents.values):
+            return np.zeros(0, np.float32)
         return _proximity_sums(self._graph, documents, np.zeros(len(self.ontology), np.int32))
 
 
 @kernel
-def _cooccurrences(ancestors: Rows, related: Rows, documents: Rows) -> Ints:
+def _count_together(ancestors: Rows, related: Rows, documents: Rows, together: Ints) -> None:
     """For each transversal edge, the documents in which both ends or their descendants occur."""
-    together = np.zeros(len(related.values), np.int32)
-    if not len(together):
-        return together
     seen = np.full(len(related.starts), -1, np.int32)
     present = np.empty(len(related.starts), np.int32)
     for document in range(len(documents.starts) - 1):
@@ -71,7 +72,6 @@ def _cooccurrences(ancestors: Rows, related: Rows, documents: Rows) -> Ints:
         for concept in present[:count]:
             for edge in range(related.starts[concept], related.starts[concept + 1]):
                 together[edge] += seen[related.values[edge]] == document
-    return together
 
 
 @kernel

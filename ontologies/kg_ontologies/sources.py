@@ -68,7 +68,7 @@ def _unpacked(data: bytes, suffix: str) -> tuple[bytes, str]:
             data, suffix = _unzipped(data)
     except (OSError, EOFError, zlib.error, BadZipFile, RuntimeError) as error:
         raise InputError(f"the packed data is damaged or locked ({error}). Download it again.") from error
-    if MESH_RDF in data[:4096]:
+    if MESH_RDF in data[:4096] and b"/skos/" not in data[:4096]:
         raise InputError("it is NLM's MeSH RDF, which is not SKOS. Give NLM's descriptors, descYYYY.xml.")
     if len(data) > MAX_BYTES:
         raise TooLargeError(f"it is over {MAX_BYTES >> 20} MB when unpacked. Load a part of it.")

@@ -86,8 +86,8 @@ def _layout(
     text: str, repairs: Repairs, plain_list: bool
 ) -> tuple[list[tuple[str, str]], list[tuple[int, list[str]]]]:
     """Each column's role and language, and the numbered rows beneath the header."""
-    if fenced := FENCED.search(text):
-        text = fenced[1]
+    if (fenced := FENCED.search(text)) and text.count('"', 0, fenced.start()) % 2 == 0:  # not inside a cell
+        text = "".join(FENCED.findall(text))
     lines = ["" if RULE.fullmatch(line) else line for line in text.splitlines()]
     if "\t" in text and ANNIF_ROW.match(text):
         return [(ID, ""), (LABEL, ""), (NOTATION, "")], list(_annif_rows(lines, repairs))

@@ -259,6 +259,7 @@ def test_a_workbook_with_entry_terms_and_lists_in_cells():
         "id,level 1,level 2,level 3\n1,Star,,\n2,Star,Dwarf,\n3,Star,Dwarf,Red dwarf\n4,Star,Giant,\n",
         "Our terms;;\nLevel 1;Level 2;Level 3\nStar;;\n;Dwarf;\n;;Red dwarf\n;Giant;\n",
         "Here it is:\n```csv\nterm,broader\nDwarf,Star\nRed dwarf,Dwarf\nGiant,Star\n```\nThat is all.\n",
+        'term,broader,definition\nDwarf,Star,"As in\n```\ncode\n```"\nRed dwarf,Dwarf,\nGiant,Star,\n',
         "| Term | BT |\n|---|:---|\n| Dwarf | Star |\n| Red dwarf | Dwarf |\n| Giant | Star |\n",
     ],
 )

@@ -206,6 +206,14 @@ def test_a_submission_with_no_heading_gives_its_prose_and_says_so():
     assert "no heading 'Abstract'" in readings[0].warnings[0]
 
 
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_turned_page_is_read_in_the_same_order(angle):
+    columns = "Snow keeps soil) Tj 0 -13 Td (warm in) Tj 250 13 Td (the cold) Tj 0 -13 Td (of winter."
+    upright = pdf((20, "Soil under snow"), (12, "Abstract"), (10, columns))
+    (turned,) = read(upright.replace(b"/Type/Page/", b"/Type/Page/Rotate %d/" % angle), "papers/snow.pdf")
+    assert (turned.abstract, turned.source_id) == ("Snow keeps soil warm in the cold of winter.", "snow.pdf")
+
+
 def test_a_pdf_with_no_text_or_no_abstract_says_so():
     with pytest.raises(InputError, match="no text layer"):
         read(pdf())

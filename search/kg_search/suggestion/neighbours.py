@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,11 +21,14 @@ MOST_FILTERED = 2000
 """More documents than this are not listed in a query. Hits are sifted afterwards."""
 MOST_KEPT = 5000
 
+_INDEXED: WeakKeyDictionary[Theme, Ints] = WeakKeyDictionary()
+
 
 def indexed(snapshot: Snapshot, theme: Theme) -> Ints:
     """The documents that people gave a subject of this ontology."""
-    numbers: Ints = snapshot.numbers[np.diff(theme.subjects(snapshot.numbers).starts) > 0]
-    return numbers
+    if theme not in _INDEXED:  # every request for the status asks
+        _INDEXED[theme] = snapshot.numbers[np.diff(theme.subjects(snapshot.numbers).starts) > 0]
+    return _INDEXED[theme]
 
 
 class Pool:
