@@ -41,7 +41,7 @@ def test_an_empty_result_names_the_terms_that_no_triple_has(collection):
     collection.add_ontology(
         f'<urn:example:c> a <{SKOS}Concept> ; <{SKOS}prefLabel> "Pulsar"@en .'.encode(), "sky"
     )
-    collection.add({"id": "a:1", "title": "Pulsar timing", "year": 2020})
+    collection.add({"id": "a:1", "title": "Pulsar timing", "year": 2020, "keywords": ["Pulsar"]})
     hints = collection.sparql_hints("""PREFIX ex: <urn:example:> SELECT (kg:isUnder(?d, ?c) AS ?x) {
         ?d kg:title ?t ; kg:year "2020"^^xsd:integer ; kg:under "Pulsar" ; dcterms:title "Pulsar timing" .
         <urn:kgserver:document:a:1> kg:mentions ?c . ?c skos:prefLabel 'Pulsar' }""")

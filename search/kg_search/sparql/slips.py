@@ -104,7 +104,7 @@ def absent_terms(query: str, language: str, ask: Callable[[str], bool]) -> Itera
 
     tokens = tokenize(query)
     terms = {
-        query[token.start : token.end]: token
+        query[token.start : token.end]: (before, token)
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
         if token.kind in ("iri", "string")
         and before.kind != "prefix"
@@ -113,11 +113,12 @@ def absent_terms(query: str, language: str, ask: Callable[[str], bool]) -> Itera
         and token.text not in USAGE
         and (token.kind == "iri" or before.text not in USAGE)
     }
-    for written, token in list(terms.items())[:MOST_TERMS]:
+    for written, (before, token) in list(terms.items())[:MOST_TERMS]:
         with suppress(ValueError, InputError):  # a relative IRI, or a text that is none
             if token.kind == "string":
                 other = f"{written}@{language}" if written == token.text else token.text
-                if not ask(f"ASK {{ ?s ?p {written} }}") and ask(f"ASK {{ ?s ?p {other} }}"):
+                start = f"ASK {{ ?s {NamedNode(before.text) if before.kind == 'iri' else '?p'}"
+                if not ask(f"{start} {written} }}") and ask(f"{start} {other} }}"):
                     yield f"No triple has {written}. Write {other}."
             elif not occurs(token.text):
                 encoded = document_iri(token.text.removeprefix(DOCUMENT))
