@@ -5,6 +5,7 @@ from typing import Literal
 
 from fastapi import Depends, Request, Response
 
+from kg_indexing.records import Record
 from kg_ontologies.errors import NotFoundError
 from kgserver.collection.base import as_record
 from kgserver.collection.whole import Collection
@@ -40,7 +41,9 @@ def annotate(
     if not (status.documents and status.ontologies):
         return page(request, "empty.html", status, section="Annotate")
     if not id:
-        return page(request, "annotate_list.html", collection.documents(PAGE_SIZE, offset), offset=offset)
+        listing = collection.documents(PAGE_SIZE, offset)
+        counts = [len(_subjects(collection, each)) for each in listing.documents]
+        return page(request, "annotate_list.html", listing, counts=counts, offset=offset)
     if shell := waiting(request, "Annotate"):
         return shell
     document = collection.get(id)
@@ -60,14 +63,14 @@ def annotate(
         "map": drawn,
         "next": next((each.id for each in collection.documents(1 if offset else 0, offset).documents), None),
     }
-    subjects = dict.fromkeys([*document.given_subjects, *(each.iri for each in collection.subjects(id))])
+    subjects = _subjects(collection, document)
     labels = {iri: _label(collection, iri) for iri in [*subjects, *(r.concept for r in document.reviews)]}
     names = [each.name for each in status.ontologies]
     return page(
         request,
         "annotate.html",
         result,
-        subjects=list(subjects),
+        subjects=subjects,
         labels=labels,
         names=names,
         tile=tile,
@@ -94,6 +97,12 @@ def annotate_text(request: Request, collection: Served, form: Posted) -> Respons
     """For a text that is not in the collection, and does not enter it."""
     record = as_record(form["abstract"])
     return page(request, "annotate_text.html", collection.suggest(record), record=record)
+
+
+def _subjects(collection: Collection, document: Record) -> list[str]:
+    """Those that its keywords name too, and those that no ontology has."""
+    known = collection.subjects(document.id or "")
+    return list(dict.fromkeys([*document.given_subjects, *(each.iri for each in known)]))
 
 
 def _label(collection: Collection, iri: str) -> str:

@@ -55,8 +55,11 @@ def error_page(request: Request, status: int, detail: str) -> Response:
 def download(content: str | bytes, filename: str, media_type: str) -> Response:
     if media_type == "text/csv" and isinstance(content, str):
         content = FOR_EXCEL + content
-    headers = {"content-disposition": f'attachment; filename="{filename}"', "cache-control": "no-store"}
-    return Response(content, headers=headers, media_type=media_type)
+    return Response(content, headers=attachment(filename), media_type=media_type)
+
+
+def attachment(filename: str) -> dict[str, str]:
+    return {"content-disposition": f'attachment; filename="{filename}"', "cache-control": "no-store"}
 
 
 def see(address: str) -> Response:

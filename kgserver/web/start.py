@@ -1,13 +1,19 @@
 """The collection's own page: adding ontologies and files, and watching that happen."""
 
+from functools import partial
+from tempfile import TemporaryFile
+from typing import Literal
+
 from fastapi import Depends, Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.background import BackgroundTask
 
 from kg_indexing.progress import Progress
 from kg_ontologies.errors import InputError
 from kgserver.http.access import writer
 from kgserver.http.dependencies import Served
 from kgserver.web.forms import Posted
-from kgserver.web.frame import page, pages, see
+from kgserver.web.frame import attachment, page, pages, see
 from kgserver.web.jobs import Job, Queued, progress_page
 from kgserver.web.templating import counted
 
@@ -31,9 +37,10 @@ def add_ontology(collection: Served, queues: Queued, form: Posted) -> Response:
     if len(form.files) != 1:
         raise InputError("Choose one ontology file.")
     (file,) = form.files
+    name = form["replaces"] or form["name"]
 
     def work(progress: Progress) -> object:
-        return collection.add_ontology(file.content, form["name"], filename=file.name, progress=progress)
+        return collection.add_ontology(file.content, name, filename=file.name, progress=progress)
 
     return _watch(queues.imports.start(Job(f"Adding the ontology {file.name}", "ontology"), work))
 
@@ -57,6 +64,18 @@ def add_documents(collection: Served, queues: Queued, form: Posted) -> Response:
         return collection.add(form.files, columns=columns, wait=False, progress=progress)
 
     return _watch(queues.imports.start(Job(f"Adding {files}", "documents"), work))
+
+
+@router.get("/collection/export", dependencies=WRITES)
+def export(collection: Served, format: Literal["csv", "ris", "jsonl"]) -> Response:
+    """Through a file with no name, which goes when the reply ends."""
+    file = TemporaryFile()  # noqa: SIM115
+    collection.export(file, format)
+    file.seek(0)
+    chunks = iter(partial(file.read, 2**20), b"")
+    return StreamingResponse(
+        chunks, 200, attachment(f"documents.{format}"), "application/octet-stream", BackgroundTask(file.close)
+    )
 
 
 @router.get("/collection/jobs/{id}")

@@ -155,6 +155,23 @@ def test_clusters_of_a_size_as_a_sheet(server):
     assert max(Counter(row["cluster"] for row in rows if row["cluster"]).values()) <= 4
 
 
+def test_a_catalogue_keeps_its_subjects_through_a_new_release(blank):
+    def upload(address, name, content, **fields):
+        sent = blank.writer.post(address, files={"file": (name, content)}, data=fields)
+        assert "Done" in opened(blank.reader, sent.headers["location"]).text
+
+    concept = '<urn:x:q> a <{0}Concept> ; <{0}prefLabel> "quasars" .'.format(
+        "http://www.w3.org/2004/02/skos/core#"
+    )
+    upload("/collection/ontologies", "sky.ttl", concept)
+    upload("/collection/documents", "new.ris", "TY  - JOUR\nTI  - Bright things\nKW  - quasars\nER  - \n")
+    upload("/collection/ontologies", "sky-2.ttl", concept, replaces="sky")
+    assert [each["name"] for each in blank.reader.get("/api/ontologies").json()] == ["sky"]
+    assert "1 subject" in blank.reader.get("/annotate").text
+    assert "Bright things" in blank.writer.get("/collection/export?format=ris").text
+    assert blank.reader.get("/collection/export?format=ris").status_code == 401
+
+
 def test_a_query_with_no_rows_gets_a_hint(server):
     reply = server.reader.get("/query", params={"query": "SELECT ?d { ?d kg:title ?title }"})
     assert "kg:title" in html.fromstring(reply.text).xpath("string(//*[@class='notice'])")
