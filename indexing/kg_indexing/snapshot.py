@@ -1,6 +1,7 @@
 """The collection as it stood after one write. It never changes, so any thread may read it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,8 +38,9 @@ class Models:
                     self._loaded[name] = load_arrays(path)
                 else:
                     self._loaded[name] = fit()
-                    self.folder.mkdir(parents=True, exist_ok=True)
-                    save_arrays(path, self._loaded[name])
+                    with suppress(OSError):  # a full disk is no reason to refuse a question
+                        self.folder.mkdir(parents=True, exist_ok=True)
+                        save_arrays(path, self._loaded[name])
             return self._loaded[name]
 
 

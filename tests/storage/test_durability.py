@@ -121,6 +121,15 @@ def test_writing_goes_on_once_there_is_room_again(collection):
     assert collection.verify().ok
 
 
+def test_a_question_is_answered_though_its_model_cannot_be_kept(collection):
+    collection.add({"id": "a", "title": "Made up", "year": 2020})
+    models = collection.snapshot.models.folder
+    shutil.rmtree(models.parent, ignore_errors=True)
+    models.parent.touch()
+    assert collection.check("Some made up words").verdict == "inconclusive"
+    assert [hit.id for hit in collection.search("made").results] == ["a"]
+
+
 def test_two_commands_at_once_take_turns(tmp_path):
     (tmp_path / "one.jsonl").write_text('{"id": "one", "title": "Made up"}')
     files = [SAMPLE / "abstracts.jsonl", tmp_path / "one.jsonl"]
