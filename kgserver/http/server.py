@@ -1,11 +1,14 @@
 """Runs the application: its socket, its token, its background work, and a clean end."""
 
+import ctypes
 import logging
+import platform
 import re
 import secrets
 import signal
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -18,6 +21,8 @@ from kgserver.collection.whole import Collection
 from kgserver.http.app import create_app
 
 SHUTDOWN_SECONDS = 10
+TRIM_SECONDS = 2
+"""Of work, between two returns of free memory to the system. Each takes about 10 ms."""
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +52,7 @@ def run(collection: Collection, ready: Callable[[str, str], None]) -> None:
         folder.announce(Address(url, token))
         ready(url, token)
         follower.start()
+        threading.Thread(target=_trim, args=(stopping,), daemon=True).start()
         try:
             server.run([listener])
         finally:
@@ -101,3 +107,14 @@ def _follow(collection: Collection, stopping: threading.Event) -> None:
                 return
             except (KgError, OSError) as error:
                 log.warning("Background work stopped, and goes on after the next write: %s", error)
+
+
+def _trim(stopping: threading.Event) -> None:
+    """Until asked, glibc keeps what each thread has freed: hundreds of megabytes after slow requests."""
+    if platform.libc_ver()[0] != "glibc":
+        return
+    trimmed = 0.0
+    while not stopping.wait(0.5):
+        if time.process_time() > trimmed + TRIM_SECONDS:
+            ctypes.CDLL(None).malloc_trim(0)
+            trimmed = time.process_time()
