@@ -7,7 +7,7 @@ from typing import Self
 import pyoxigraph as ox
 
 from kg_indexing.analysis import Prepared
-from kg_indexing.store import Store
+from kg_indexing.store import Store, net
 from kg_indexing.workers import Batch
 
 MOST_BYTES = 80 * 2**20
@@ -49,7 +49,7 @@ class Commits:
         if old:
             self.finish()
             stale = self._quads_of(record.id or "" for record in old.values())
-            self._store.commit(b"".join(map(triples.pop, old)), stale, numbers=list(old))
+            self._store.commit(*net(b"".join(map(triples.pop, old)), stale), numbers=list(old))
             self._on_commit(list(old.items()))
         if triples:
             self._first_new = max(triples) + 1

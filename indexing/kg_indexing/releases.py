@@ -5,15 +5,18 @@ with. Where the two differ the work was interrupted, and it is taken up again.
 """
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from zipfile import BadZipFile
+
+import pyoxigraph as ox
 
 from kg_indexing.analysis import Analyser
 from kg_indexing.extraction.lexicon import Lexicon
 from kg_indexing.iris import ANNOTATIONS, CATALOG, DOCUMENTS, ONTOLOGY, document_iri
 from kg_indexing.progress import Progress
 from kg_indexing.scheduler import Scheduler
-from kg_indexing.store import Store, block, literal
+from kg_indexing.store import Store, block, literal, net
 from kg_indexing.triples import read_record, stored_quads
 from kg_indexing.workers import BATCH, batched, prepared
 from kg_ontologies import compiled
@@ -72,8 +75,7 @@ def refresh_annotations(
     """Bring each annotation graph in line with its ontology, a batch of documents at a time."""
     for graph in store.graphs():
         if graph.startswith(ANNOTATIONS) and graph.removeprefix(ANNOTATIONS) not in analyser.ontologies:
-            for quads in batched(store.quads(graph), 100_000):
-                store.commit(delete=quads)
+            _delete(store, store.quads(graph))
             store.commit(drop=[graph])
     done = {} if force else releases(store, ANNOTATIONS)
     stale = {name: release for name, release in releases(store).items() if done.get(name) != release}
@@ -90,6 +92,12 @@ def refresh_annotations(
     for count, (batch, documents) in enumerate(work):
         progress("Finding concepts", count * BATCH, len(iris))
         old = stored_quads(store, {document_iri(record.id or "") for _, record in batch}, graphs)
-        insert = b"".join(document.annotation_triples for document in documents)
-        store.commit(insert, old, numbers=[number for number, _ in batch])
+        insert, outdated = net(b"".join(document.annotation_triples for document in documents), old)
+        _delete(store, reversed(outdated))  # parts go before the links to them, so a crash orphans none
+        store.commit(insert, numbers=[number for number, _ in batch])
     store.commit(b"".join(_mark(ANNOTATIONS + name, release) for name, release in stale.items()))
+
+
+def _delete(store: Store, quads: Iterable[ox.Quad]) -> None:
+    for part in batched(quads, 100_000):
+        store.commit(delete=part)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from threading import Lock
@@ -34,6 +35,18 @@ def block(graph: str | None, triples: str | bytes) -> bytes:
 
 def statements(quads: Iterable[ox.Quad]) -> bytes:
     return ox.serialize((quad.triple for quad in quads), format=ox.RdfFormat.N_TRIPLES) or b""
+
+
+def net(insert: bytes, delete: list[ox.Quad]) -> tuple[bytes, list[ox.Quad]]:
+    """The same change without the quads that it would delete and insert again."""
+    if not delete:
+        return insert, delete
+    old, new = set(delete), set(ox.parse(insert, ox.RdfFormat.TRIG, lenient=True))
+    graphs = defaultdict(list)
+    for quad in new - old:
+        graphs[value(quad.graph_name)].append(quad)
+    blocks = (block(graph, statements(quads)) for graph, quads in graphs.items())
+    return b"".join(blocks), [quad for quad in delete if quad not in new]
 
 
 def _graph(iri: str | None) -> ox.NamedNode | ox.DefaultGraph:
