@@ -7,6 +7,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,18 +42,18 @@ class Probe(NamedTuple):
     concept: str
     label: str
     ontology: str
+    peer: str
+    """Another concept of that ontology."""
 
 
 def probes(collection: Collection, unseen: list[dict[str, Any]], count: int) -> Iterator[Probe]:
-    for i, stored in enumerate(collection.documents(5 * count).documents):
-        document = collection.get(stored.id)
-        if document.concepts and count:
-            count -= 1
-            words = " ".join(each["abstract"] for each in unseen[i:]).split()[:LONG_TEXT]
-            record, first = {name: unseen[i][name] for name in ("title", "abstract")}, document.concepts[0]
-            yield Probe(
-                record, " ".join(words), stored.id, document.iri, first.iri, first.label, first.ontology
-            )
+    unseen = [each for each in unseen if each["title"] and each["abstract"]]
+    documents = (collection.get(each.id) for each in collection.documents(5 * count).documents)
+    for i, document in enumerate(islice((each for each in documents if each.concepts), count)):
+        record, first = {name: unseen[i][name] for name in ("title", "abstract")}, document.concepts[0]
+        long = " ".join(" ".join(each["abstract"] for each in unseen[i:]).split()[:LONG_TEXT])
+        peer = [each.iri for each in document.concepts if each.ontology == first.ontology][-1]
+        yield Probe(record, long, document.id, document.iri, first.iri, first.label, first.ontology, peer)
 
 
 def post(address: str, **body: object) -> Request:
@@ -86,7 +87,7 @@ def _sparql(query: str) -> Feature:
 
 
 def questions(probe: Probe) -> dict[str, Feature]:
-    record, long, id, iri, concept, label, ontology = probe
+    record, long, id, iri, concept, label, ontology, peer = probe
     text, title, word, typed = (
         record["abstract"],
         record["title"],
@@ -132,9 +133,9 @@ def questions(probe: Probe) -> dict[str, Feature]:
             link("/concept", iri=concept),
         ),
         "Compare concepts": Feature(
-            lambda c: c.compare_concepts(concept, label, ontology),
-            ["concept", "compare", concept, label, "--ontology", ontology],
-            post("/api/concepts/compare", a=concept, b=label, ontology=ontology),
+            lambda c: c.compare_concepts(concept, peer),
+            ["concept", "compare", concept, peer],
+            post("/api/concepts/compare", a=concept, b=peer),
         ),
         "SPARQL, a document": _sparql(f"SELECT * {{ <{iri}> ?p ?o }}"),
         "SPARQL, a join": _sparql(f"SELECT * {{ ?d kg:mentions <{concept}> ; dcterms:title ?t }} LIMIT 100"),
@@ -193,7 +194,7 @@ def run(folder: Path, words: list[object]) -> None:
 def send(client: httpx.Client, request: Request, accept: str = "*/*") -> httpx.Response:
     method, address, options = ("GET", request, {}) if isinstance(request, str) else request
     reply = client.request(method, address, headers={"Accept": accept}, follow_redirects=True, **options)
-    assert reply.is_success, f"{reply.url}: {reply.text}"
+    assert reply.is_success, f"{reply.status_code} for {reply.url}"
     return reply
 
 
@@ -203,6 +204,6 @@ def visit(client: httpx.Client, request: Request) -> None:
     while "data-running" in reply.text or "data-waiting" in reply.text:
         time.sleep(0.05 * ("data-running" in reply.text))
         reply = send(client, str(reply.url))
-    assert "This failed." not in reply.text, reply.text
+    assert "This failed." not in reply.text, f"The job at {reply.url} failed"
     for part in re.findall(r'data-part href="([^"]+)"', reply.text):
         send(client, html.unescape(part))

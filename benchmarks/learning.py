@@ -66,8 +66,8 @@ def documents(data):
         return nmi(dict(zip((each.id for each in articles), found, strict=True)))
 
     rows = []
-    with holding(articles) as collection:
-        for unit in ("terms", "words"):
+    for unit in ("terms", "words"):
+        with holding(articles) as collection:
             collection.learn(unit=unit, load=True)
             for method in ("communities", "silhouette", "louvain"):
                 tops = enumerate(collection.clusters(method=method).tree.children)
