@@ -11,7 +11,8 @@ from common import CACHE
 
 HERE = Path(__file__).parent
 TOPIC = re.compile(r"^from common import .*\bmain\b", re.MULTILINE)
-TOPICS = [path.stem for path in sorted(HERE.glob("*.py")) if TOPIC.search(path.read_text("utf-8"))]
+SCRIPTS = [path for path in sorted(HERE.glob("*.py")) if TOPIC.search(path.read_text("utf-8"))]
+TOPICS = [path.stem for path in SCRIPTS if not path.stem.startswith("fit_")]  # those rewrite shipped models
 ON_OPENSEARCH = {"scale:agreement", "scale:reuse"}
 
 
