@@ -75,7 +75,8 @@ class Namer:
 
     def label(self, annotations: Annotations, members: list[int], own: Tally, parent: Tally) -> list[int]:
         inside = own.concepts / max(own.size, 1)
-        outside = np.asarray((parent.concepts - own.concepts).clip(0) / max(parent.size - own.size, 1))
+        rest = (parent.concepts - own.concepts).clip(0)
+        outside = np.asarray(rest / max(parent.size - own.size, 1), np.float32)
         present = np.flatnonzero(inside).astype(np.int32)
         concepts = present[np.argsort(-inside[present], kind="stable")[:CANDIDATES]]
         if not len(concepts):
