@@ -75,17 +75,15 @@ class Namer:
 
     def label(self, annotations: Annotations, members: list[int], own: Tally, parent: Tally) -> list[int]:
         inside = own.concepts / max(own.size, 1)
-        rest = (parent.concepts - own.concepts).clip(0)
-        outside = np.asarray(rest / max(parent.size - own.size, 1), np.float32)
+        outside = (parent.concepts - own.concepts).clip(0) / max(parent.size - own.size, 1)
         present = np.flatnonzero(inside).astype(np.int32)
         concepts = present[np.argsort(-inside[present], kind="stable")[:CANDIDATES]]
         if not len(concepts):
             return []
         given = float(annotations.given[members].mean())
         trust = UNSPOKEN + np.maximum(self._said(annotations, concepts, members), given)
-        return distinctive_label(
-            annotations.measure, concepts, inside[concepts] * trust, outside[concepts] * trust, given
-        )
+        ours, theirs = (np.asarray(each[concepts] * trust, np.float32) for each in (inside, outside))
+        return distinctive_label(annotations.measure, concepts, ours, theirs, given)
 
     def _said(self, annotations: Annotations, concepts: Ints, members: list[int]) -> Floats:
         """For each concept, the share of the members that use the rarest word of its label."""
