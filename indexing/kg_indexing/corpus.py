@@ -32,7 +32,7 @@ from kg_ontologies.errors import ForbiddenError, InputError, StorageError
 from kg_ontologies.namespaces import DCTERMS, KG
 from kg_ontologies.ontology import Ontology
 
-LAYOUT = 1
+LAYOUT = 2
 """The version of the derived files. Raise it when their layout changes, and they are rebuilt."""
 RETRY_SECONDS = 1.0
 

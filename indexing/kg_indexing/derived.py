@@ -157,6 +157,7 @@ class Derived:
         revision = self.snapshot.revision
         if revision == self._saved:
             return
+        self._index.save()
         arrays: dict[str, NDArray[Any]] = {
             f"{name}/{key}": array
             for name, theme in self._themes.items()

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kgserver
-from kg_indexing.index.forward import ForwardLog
+from kg_indexing.index.forward_files import ForwardFiles
 from kg_indexing.vectors.scan import packed, shortlist
 from kg_ontologies.hierarchy import path_up
 from kg_search.ranking.concepts import IMPLIED, NARROWER, concept_scores, measure
@@ -21,10 +21,10 @@ words = st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8)
 writes = st.lists(st.tuples(st.integers(0, 4), st.none() | st.tuples(words, words)), min_size=1, max_size=10)
 
 
-@given(writes, words, st.booleans())
-def test_word_signals_after_any_writes(tmp_path_factory, writes, query, compact):
-    path = tmp_path_factory.mktemp("forward") / "forward"
-    file, documents = ForwardLog(path, (0, 0), str.split, str.split), {}
+@given(writes, words)
+def test_word_signals_after_any_writes(tmp_path_factory, writes, query):
+    folder = tmp_path_factory.mktemp("forward")
+    file, documents = ForwardFiles(folder, str.split, str.split, fresh=True), {}
     for number, texts in [*writes, (5, (["a"], ["b"]))]:
         documents.pop(number, None)
         entries = []
@@ -33,9 +33,8 @@ def test_word_signals_after_any_writes(tmp_path_factory, writes, query, compact)
             entries = [{"number": number, "title": " ".join(title), "text": " ".join(text)}]
         file.write([number], entries)
         live = file.forward
-    if compact:
-        file.compact()
-    with path.open("ab") as torn:
+    file.save()
+    with (folder / "forward").open("ab") as torn:
         torn.write(b"what a crash left")
 
     def weight(term):
@@ -51,7 +50,7 @@ def test_word_signals_after_any_writes(tmp_path_factory, writes, query, compact)
         return vector / np.linalg.norm(vector)
 
     numbers = np.array(list(documents), np.int32)
-    for forward in (live, ForwardLog(path, file.seal, str.split, str.split).forward):
+    for forward in (live, ForwardFiles(folder, str.split, str.split, fresh=False).forward):
         known = [term for term in query if term in forward.vocabulary.terms]
         scores = Words(forward, query).scores(numbers)
         likeness = word_likeness(forward, numbers, numbers[:1], np.ones(1, np.float32))

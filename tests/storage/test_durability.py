@@ -39,7 +39,7 @@ def filled(folder):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["derived", "**/arrays.npz", "**/meta.json", "**/*.idx", "**/ontology.npz"]
+    "pattern", ["derived", "**/arrays.npz", "**/forward.npz", "**/meta.json", "**/*.idx", "**/ontology.npz"]
 )
 @pytest.mark.parametrize("damage", ["removed", "garbled"])
 def test_damaged_derived_files_are_rebuilt(tmp_path, pattern, damage):

@@ -1,7 +1,6 @@
 """What an index keeps in its folder whatever the engine: our own terms, and the revision that it reflects."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import tantivy
@@ -9,7 +8,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from kg_indexing.files import replace_file
 from kg_indexing.index.entries import Entry
-from kg_indexing.index.forward import ForwardLog
+from kg_indexing.index.forward_files import ForwardFiles
 from kg_indexing.languages import grammar
 
 LONGEST_WORD = 64
@@ -33,13 +32,10 @@ class BaseIndex:
     def __init__(self, folder: Path, language: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._mark = folder / "revision"
-        known = self._mark.exists()
-        revision, *seal = map(int, self._mark.read_text().split() if known else (0, 0, 0))
-        self.revision = revision if known else None
+        self.revision = int(self._mark.read_text()) if self._mark.exists() else None
         self._analyzers = _analyzers(language)
         split, stem = (self._analyzers[name].analyze for name in ("spelling", "words"))
-        self._log = ForwardLog(folder / "forward", seal, split, stem)
-        self._sealed = self._opened = self._log.seal
+        self._files = ForwardFiles(folder, split, stem, fresh=self.revision is None)
 
     @property
     def lagging(self) -> bool:
@@ -49,17 +45,12 @@ class BaseIndex:
         return self._analyzers["names" if field in ("author", "venue") else "words"].analyze(text)
 
     def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
-        self._log.write(stale, entries)
+        self._files.write(stale, entries)
 
     def commit(self, revision: int) -> None:
-        if (revision, self._log.seal) != (self.revision, self._sealed):
-            self._note(revision)
+        if revision != self.revision:
+            replace_file(self._mark, b"%d" % revision)
+            self.revision = revision
 
-    def close(self) -> None:
-        with suppress(OSError):  # a file that does not fit its seal is rebuilt
-            if self.revision and self._opened != self._sealed == self._log.seal and self._log.compact():
-                self._note(self.revision)
-
-    def _note(self, revision: int) -> None:
-        replace_file(self._mark, " ".join(map(str, (revision, *self._log.seal))).encode())
-        self.revision, self._sealed = revision, self._log.seal
+    def save(self) -> None:
+        self._files.save()

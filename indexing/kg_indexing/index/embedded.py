@@ -168,11 +168,10 @@ class Index(BaseIndex):
 
     def searcher(self) -> Searcher:
         self._index.reload()
-        return Searcher(self._index, self.words, self._log.forward)
+        return Searcher(self._index, self.words, self._files.forward)
 
     def close(self) -> None:
         """What was not committed is dropped."""
         writer, self._writer = self._writer, None
         if writer:
             writer.wait_merging_threads()
-            super().close()

@@ -51,6 +51,9 @@ class Index(Protocol):
 
     def commit(self, revision: int) -> None: ...
 
+    def save(self) -> None:
+        """Keep the forward index. At the next start, what changed after this is written again."""
+
     def searcher(self) -> Searcher: ...
 
     def close(self) -> None: ...

@@ -68,7 +68,7 @@ class Index(BaseIndex):
             self._base, self._fault = revision, ""
 
     def searcher(self) -> "Searcher":
-        searcher = Searcher(self, self._log.forward)
+        searcher = Searcher(self, self._files.forward)
         with self._tolerating():
             searcher.view = None if self.lagging else self.cluster.view(self._name, searcher)
         return searcher
@@ -88,7 +88,6 @@ class Index(BaseIndex):
             if not self.lagging:
                 for name in self.cluster.call("GET", f"/{self._family}*/_alias").keys() - {self._name}:
                     self.cluster.call("DELETE", f"/{name}")
-        super().close()
 
     def _held(self) -> int | None:
         """The revision that the cluster says it has."""
