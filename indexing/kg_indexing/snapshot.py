@@ -72,8 +72,8 @@ class Snapshot:
 
     def records(self, numbers: Iterable[int] | Ints) -> list[Record]:
         wanted = [int(number) for number in numbers]
-        found = self.index.records(wanted)
-        return [found[number] for number in wanted]
+        found = self.index.stored(wanted)
+        return [Record.model_validate_json(found[number]) for number in wanted]
 
     def stream(self, numbers: Ints | None = None) -> Iterator[Record]:
         """As `records`, in flat memory. All of them by default."""

@@ -70,14 +70,18 @@ def annotation_triples(record: Record, annotation: Annotation, ontology: Ontolog
     facts = [f"<{DCTERMS}subject> <{subject}>" for subject in subjects]
     facts += [f"<{KG}implies> <{iris[concept]}>" for concept in annotation.implied]
     parts = []
-    for place, (concept, spans) in enumerate(sorted(annotation.mentions), 1):
-        node = f"{iri}/annotation/{ontology.name}/{place}"
+    for place, (concept, spans) in enumerate(sorted(annotation.mentions)):
+        node = _annotation_iri(iri, ontology.name, place)
         where = " ".join(f"{field}:{start}-{end}" for field, start, end in spans)
         facts.append(f"<{KG}mentions> <{iris[concept]}> ; <{KG}annotation> <{node}>")
         parts.append(
             f'<{node}> <{KG}concept> <{iris[concept]}> ; <{KG}count> {len(spans)} ; <{KG}spans> "{where}" .\n'
         )
     return block(ANNOTATIONS + ontology.name, _describe(iri, facts) + "".join(parts)) if facts else b""
+
+
+def _annotation_iri(document: str, ontology: str, place: int) -> str:
+    return f"{document}/annotation/{ontology}/{place + 1}"
 
 
 def _describe(subject: str, facts: list[str]) -> str:
@@ -107,13 +111,22 @@ def _read_annotation(store: Store, iri: str, record: Record, ontology: Ontology)
     mentions = []
     for node in store.values(iri, KG + "annotation", graph):
         facts = {quad.predicate.value: value(quad.object) for quad in store.about(node, graph)}
-        places = (span.replace("-", ":").split(":") for span in facts[KG + "spans"].split())
-        spans = tuple(Span(field, int(start), int(end)) for field, start, end in places)
-        mentions.append(Mention(positions[facts[KG + "concept"]], spans))
+        mentions.append(Mention(positions[facts[KG + "concept"]], _spans(facts[KG + "spans"])))
     implied = [positions[concept] for concept in store.values(iri, KG + "implies", graph)]
     given = {*record.given_subjects, *store.values(iri, DCTERMS + "subject", graph)}
     subjects = [positions[s] for s in given if s in positions and not ontology.deprecated[positions[s]]]
     return Annotation(sorted(mentions), sorted(implied), sorted(subjects))
+
+
+def read_spans(store: Store, id: str, ontology: str, place: int) -> tuple[Span, ...]:
+    """Of one of a document's mentions, in the order of their concepts."""
+    node = _annotation_iri(document_iri(id), ontology, place)
+    return _spans(" ".join(store.values(node, KG + "spans", ANNOTATIONS + ontology)))
+
+
+def _spans(written: str) -> tuple[Span, ...]:
+    places = (span.replace("-", ":").split(":") for span in written.split())
+    return tuple(Span(field, int(start), int(end)) for field, start, end in places)
 
 
 def stored_quads(store: Store, iris: Collection[str], graphs: Iterable[str]) -> list[ox.Quad]:

@@ -13,6 +13,7 @@ from kg_indexing.progress import Progress, silent
 from kg_indexing.records import Record, Skipped, parse_record
 from kg_indexing.scheduler import Scheduler
 from kg_indexing.snapshot import Snapshot
+from kg_indexing.vectors.space import Embeddings
 from kg_ontologies.errors import InputError, StorageError, UnavailableError
 from kgserver.collection.remote import Server
 from kgserver.settings import Settings
@@ -28,6 +29,7 @@ class Base:
     ) -> None:
         self.settings = Settings.load(data=data, **settings)
         self.folder = Folder(self.settings.data)
+        self._embeddings = Embeddings(self.settings.embedding_model, self.folder.vectors)
         self._corpus: Corpus | None = None
         self._server: Server | None = None
         try:
@@ -87,6 +89,7 @@ class Base:
 
     def _complete(self, progress: Progress) -> None:
         """The slow work that follows writes. A part adds its own, and calls `super()`."""
+        self._embeddings.follow(lambda: self.snapshot, progress, self.corpus.scheduler)
 
 
 def served(method: Method) -> Method:

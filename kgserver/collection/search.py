@@ -9,11 +9,10 @@ from kg_search.ranking.evaluation import Evaluation, Judgements, evaluate
 from kg_search.ranking.facets import Catalogue
 from kg_search.ranking.results import Results
 from kg_search.ranking.search import Sort, search
-from kgserver.collection.base import served
-from kgserver.collection.vectors import Vectors
+from kgserver.collection.base import Base, served
 
 
-class Search(Vectors):
+class Search(Base):
     @cached_property
     def _catalogue(self) -> Catalogue:
         return Catalogue()

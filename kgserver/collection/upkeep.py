@@ -17,7 +17,6 @@ from kg_indexing.verification import faults
 from kg_ontologies.errors import InputError, StorageError
 from kgserver.collection.base import served
 from kgserver.collection.ontologies import Ontologies, OntologyInfo
-from kgserver.collection.vectors import Vectors
 from kgserver.settings import Settings
 
 MOST_FAULTS = 100
@@ -41,11 +40,11 @@ class Verification:
     faults: list[str]
 
 
-class Upkeep(Ontologies, Vectors):
+class Upkeep(Ontologies):
     @served
     def status(self) -> Status:
         snapshot = self.snapshot
-        pending = self._pending_embeddings(snapshot)
+        pending = self._embeddings.pending(snapshot)
         return Status(snapshot.size, pending, self.ontologies(), snapshot.language, snapshot.revision)
 
     @served

@@ -1,5 +1,6 @@
 """One suite for both indexes."""
 
+import json
 from collections import Counter
 from math import log
 
@@ -92,8 +93,8 @@ def test_names_are_found_by_their_words(index):
     assert [index.frequency("author", name) for name in ("li", "li", "ames", "bo")] == [13, 13, 26, 0]
     assert index.count(Phrase("author", ["ames", "li"])) == 0
     assert index.search(OneOf("id", ["d/7 é"]), 5).numbers.tolist() == [7]
-    assert index.records([7, 3])[7].id == "d/7 é"
-    assert index.records([]) == {}
+    assert json.loads(index.stored([7, 3])[7])["id"] == "d/7 é"
+    assert index.stored([]) == {}
 
 
 def test_more_terms_and_values_than_a_query_may_have(index):

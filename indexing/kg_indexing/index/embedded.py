@@ -13,7 +13,6 @@ from kg_indexing.index.engine import MOST_YEARS
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Phrase, Query, Terms
-from kg_indexing.records import Record
 from kg_ontologies.arrays import Ints
 
 WRITER_BYTES = 128_000_000
@@ -26,7 +25,7 @@ def _schema() -> tantivy.Schema:
     builder.add_integer_field("number", indexed=True, fast=True)
     builder.add_integer_field("year", indexed=True, fast=True)
     for field in ("id", "author_name", "venue_name"):
-        builder.add_text_field(field, tokenizer_name="raw", index_option="basic", fast=field == "author_name")
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("record", stored=True)
     for field in ("title", "text"):
         builder.add_text_field(field, tokenizer_name="words")
@@ -75,9 +74,6 @@ class Searcher:
         scores = np.array([score for score, _ in hits], np.float32)
         order = np.lexsort((numbers, -scores))
         return Hits(numbers[order], scores[order])
-
-    def records(self, numbers: Sequence[int]) -> dict[int, Record]:
-        return {number: Record.model_validate_json(text) for number, text in self.stored(numbers).items()}
 
     def stored(self, numbers: Sequence[int]) -> dict[int, bytes]:
         """The records as JSON, without the fields that were not given."""

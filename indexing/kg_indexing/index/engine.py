@@ -7,7 +7,6 @@ from typing import Protocol, TypeAlias
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Hits, Query
-from kg_indexing.records import Record
 from kg_ontologies.arrays import Ints
 
 
@@ -31,8 +30,6 @@ class Searcher(Protocol):
         """The lowest numbers that match."""
 
     def search(self, query: Query, limit: int) -> Hits: ...
-
-    def records(self, numbers: Sequence[int]) -> dict[int, Record]: ...
 
     def stored(self, numbers: Sequence[int]) -> dict[int, bytes]:
         """The records as JSON, without the fields that were not given."""

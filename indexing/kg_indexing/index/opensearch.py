@@ -17,7 +17,6 @@ from kg_indexing.index.engine import EMPTY, MOST_YEARS, Changes, Journal
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import Forward
 from kg_indexing.index.queries import Between, Boolean, Hits, OneOf, Query
-from kg_indexing.records import Record
 from kg_ontologies.arrays import Ints
 from kg_ontologies.errors import UnavailableError
 
@@ -166,9 +165,6 @@ class Searcher:
         hits = self._hits(query, limit, {"sort": ["_score", "number"], "stored_fields": "_none_"})
         scores, numbers = np.array([hit["sort"] for hit in hits], float).reshape(-1, 2).T
         return Hits(numbers.astype(np.int32), scores.astype(np.float32))
-
-    def records(self, numbers: Sequence[int]) -> dict[int, Record]:
-        return {number: Record.model_validate_json(text) for number, text in self.stored(numbers).items()}
 
     def stored(self, numbers: Sequence[int]) -> dict[int, bytes]:
         hits = self._hits(OneOf("number", numbers), len(numbers), {"sort": ["number"]})

@@ -1,6 +1,5 @@
 """The stretch of an abstract that best shows why it was found. It is plain text, with offsets to mark."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -9,11 +8,10 @@ import numpy as np
 
 from kg_indexing.extraction.memo import Memo
 from kg_indexing.extraction.mentions import Span
-from kg_indexing.iris import ANNOTATIONS, document_iri
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.store import Store
 from kg_indexing.text import clean, sentences
-from kg_ontologies.namespaces import KG
+from kg_indexing.triples import read_spans
 from kg_search.ranking.reading import Reading
 from kg_search.ranking.results import ConceptMatch
 
@@ -57,7 +55,7 @@ class Snippets:
                     marks += [(at, end, match.query.iri) for at, end in places if text[at:end] == phrase]
         return _cut(text, sorted(marks))
 
-    def _spans(self, number: int, id: str, match: ConceptMatch) -> list[Span]:
+    def _spans(self, number: int, id: str, match: ConceptMatch) -> Sequence[Span]:
         theme = self._themes[match.ontology]
         iris = [theme.ontology.iris[c] for c in theme.mentioned(np.array([number], np.int32)).values.tolist()]
         return read_spans(self._store, id, match.ontology, iris.index(match.iri)) if match.iri in iris else []
@@ -67,15 +65,6 @@ class Snippets:
         ids = zip(words, self._forward.word_ids(words).tolist(), strict=True)
         terms = self._terms
         return [(*place, terms[id]) for word, id in ids if id in terms for place in _places(spaced, word)]
-
-
-def read_spans(store: Store, id: str, ontology: str, place: int) -> list[Span]:
-    """Of one of a document's mentions, in the order of their concepts."""
-    node = f"{document_iri(id)}/annotation/{ontology}/{place + 1}"
-    written = " ".join(store.values(node, KG + "spans", ANNOTATIONS + ontology))
-    return [
-        Span(field, int(start), int(end)) for field, start, end in re.findall(r"(\w+):(\d+)-(\d+)", written)
-    ]
 
 
 def _plain(text: str) -> str:
