@@ -1,12 +1,12 @@
 """Backups and exports of a collection, and restoring from them."""
 
 import gzip
-import os
 import shutil
 from pathlib import Path
 from typing import IO, cast
 
 from kg_indexing.corpus import Corpus
+from kg_indexing.files import sync
 from kg_indexing.folder import Folder, check_format
 from kg_indexing.iris import CATALOG, COLLECTION
 from kg_indexing.store import Store
@@ -46,8 +46,7 @@ def copy_folder(source: Path, target: Path) -> None:
 
 
 def _copy_file(source: str, target: str) -> None:
-    with Path(shutil.copy2(source, target)).open("rb+") as file:
-        os.fsync(file.fileno())
+    sync(Path(shutil.copy2(source, target)))
 
 
 def check_vacant(target: Path) -> None:

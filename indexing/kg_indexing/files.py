@@ -22,6 +22,16 @@ def replace_file(path: Path, content: bytes | memoryview) -> None:
     draft.replace(path)
 
 
+def sync(path: Path) -> None:
+    """Have a file's content, or a folder's list of files, on disk."""
+    if os.name == "posix" or path.is_file():  # Windows opens no folder, and needs no sync of one
+        descriptor = os.open(path, os.O_RDWR if path.is_file() else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def save_arrays(path: Path, arrays: Arrays) -> None:
     content = io.BytesIO()
     np.savez(content, allow_pickle=False, **arrays)

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import secrets
 import shutil
 import time
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from kg_indexing.files import replace_file
+from kg_indexing.files import replace_file, sync
 from kg_ontologies.errors import InputError, StorageError, UnavailableError
 
 FORMAT = 1
@@ -110,10 +109,7 @@ class Folder:
 
     def describe(self, language: str) -> None:
         replace_file(self.manifest, json.dumps({"format": FORMAT, "language": language}).encode())
-        if os.name == "posix":
-            directory = os.open(self.path, os.O_RDONLY)
-            os.fsync(directory)
-            os.close(directory)
+        sync(self.path)
 
 
 def check_format(found: int, source: Path) -> None:

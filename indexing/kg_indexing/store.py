@@ -4,18 +4,23 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import IO
 
 import pyoxigraph as ox
 
+from kg_indexing.files import sync
 from kg_indexing.iris import CATALOG, REVISION
 from kg_ontologies.errors import StorageError
 from kg_ontologies.namespaces import KG
 
 BULK_BYTES = 500_000
 """From this size on, the bulk loader's own files cost less than a transaction."""
+UNFLUSHED_BYTES = BULK_BYTES
+"""So much is written between two flushes. Until then it is in memory, and in the write-ahead log."""
+QUAD_BYTES = 100
 SPARE_BYTES = 4 * 2**20
 """Kept free, so that a store on a full disk can still be opened and read."""
 GROWTH = 4
@@ -64,7 +69,7 @@ class Store:
         """After a failed write, Oxigraph takes no other until it is opened again."""
         self.close()
         self._opened: ox.Store | None = ox.Store(self._folder)
-        self.failed = False
+        self.failed, self._unflushed = False, 0
         self._journal = {
             int(entry.removeprefix(REVISION)): json.loads(change)
             for entry, change in self.pairs(CATALOG, KG + "change")
@@ -110,8 +115,22 @@ class Store:
                 self._store.update(f"{drops}DELETE DATA {{ {gone} }};\nINSERT DATA {{ {insert.decode()} }}")
             self._journal[revision] = change
             self.revision, self.next_number = revision, self._journal[revision]["next"]
-            self._store.flush()
+            self._sync(len(insert) + QUAD_BYTES * len(delete) + UNFLUSHED_BYTES * len(drop))
             self.failed = False
+
+    def _sync(self, written: int) -> None:
+        """A small write is safe once RocksDB's write-ahead log is synced, which Oxigraph has no call for.
+
+        Its `flush` writes a file for each index instead, and sets off compactions that slow the readers.
+        """
+        self._unflushed += written
+        if self._unflushed >= UNFLUSHED_BYTES:
+            self._store.flush()
+            self._unflushed = 0
+        else:
+            for path in (*self._folder.glob("*.log"), self._folder):
+                with suppress(FileNotFoundError):  # RocksDB has flushed that log meanwhile
+                    sync(path)
 
     def changed_since(self, revision: int) -> list[int] | None:
         """The documents written after a revision, or None if the journal does not reach it."""
