@@ -10,7 +10,7 @@ from kg_indexing.analysis import Prepared
 from kg_indexing.store import Store, net
 from kg_indexing.workers import Batch
 
-MOST_BYTES = 80 * 2**20
+MOST_BYTES = 48 * 2**20
 """Of TriG in one commit. Oxigraph takes five times as much memory to load it."""
 
 
