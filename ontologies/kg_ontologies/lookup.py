@@ -7,18 +7,17 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
 
 from kg_ontologies.accents import unaccented
 from kg_ontologies.arrays import Floats, Rows
 from kg_ontologies.errors import InputError
 from kg_ontologies.ontology import Ontology
+from kg_ontologies.slips import Spellings
 
 MAX_CHARACTERS = 500
 MAX_WORDS = 32
 # What each departure from the term multiplies the score by.
-UNFINISHED, SLIP, REORDERED, SYNONYM, WHOLE_SYNONYM = 0.9, 0.6, 0.9, 0.9, 0.99
+UNFINISHED, REORDERED, SYNONYM, WHOLE_SYNONYM = 0.9, 0.9, 0.9, 0.99
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
 
@@ -54,12 +53,12 @@ class Lookup:
         self._concepts = np.concatenate([ontology.term_concepts, silent])
         self._preferred = np.concatenate([ontology.term_preferred, np.ones(len(silent), np.bool_)])
         self._folded = [fold(term) for term in self._terms]
-        self._lengths = np.array([len(term) for term in self._folded], np.float32)
         phrases = [term.split() for term in self._folded]
         self._words = sorted({word for phrase in phrases for word in phrase})
         numbers = {word: number for number, word in enumerate(self._words)}
         self._phrases = Rows.of([numbers[word] for word in phrase] for phrase in phrases)
         self._owners = self._phrases.owners()
+        self._term_spellings, self._word_spellings = Spellings(self._folded), Spellings(self._words)
 
     def find(self, text: str, limit: int = 10) -> list[Found]:
         """The best concepts, each once. Every word typed must begin a word of the term, or nearly."""
@@ -68,7 +67,7 @@ class Lookup:
         found = {hit.concept: hit for hit in self._by_code(text.strip())}
         query = fold(text)
         scores = self._scores(query) if query else np.zeros(0, np.float32)
-        candidates = np.flatnonzero(scores)
+        candidates = np.flatnonzero(scores > 0)
         for term in candidates[np.argsort(-scores[candidates], kind="stable")]:
             if len(found) >= limit:
                 break
@@ -105,28 +104,27 @@ class Lookup:
         scores = np.ones(len(self._terms), np.float32)
         words = query.split()[:MAX_WORDS]
         for word in words:
-            fits = self._fits(word, word == words[-1])[self._phrases.values]
-            best = np.zeros_like(scores)
-            places = np.flatnonzero(fits)
-            np.maximum.at(best, self._owners[places], fits[places])
+            fits, best = self._fits(word, word == words[-1]), np.zeros_like(scores)
+            places = np.flatnonzero((fits > 0).take(self._phrases.values))
+            np.maximum.at(best, self._owners[places], fits[self._phrases.values[places]])
             scores *= best
             if not scores.any():
                 break
-        terms = np.flatnonzero(scores)
-        lengths = self._lengths[terms]
+        terms = np.flatnonzero(scores > 0)
+        lengths = self._term_spellings.lengths[terms]
         scores[terms] *= 0.5 + 0.5 * np.minimum(lengths, len(query)) / np.maximum(lengths, len(query))
         scores[[term for term in terms.tolist() if not self._folded[term].startswith(query)]] *= REORDERED
         # A slip on the space bar ("blackhole") shows only in the whole term.
-        scores = np.maximum(scores, _likeness(query, self._folded))
+        scores = np.maximum(scores, self._term_spellings.likeness(query))
         as_synonyms = np.where(scores == 1, WHOLE_SYNONYM, scores * SYNONYM)
         return np.where(self._preferred, scores, as_synonyms).astype(np.float32)
 
     def _fits(self, word: str, last: bool) -> Floats:
         """How well each word of the index fits a typed one. The last may be cut short and mistyped."""
-        fits = _likeness(word, self._words)
-        if last and _slips_allowed(word):
+        fits = self._word_spellings.likeness(word)
+        if last:
             for length in range(len(word) - 1, len(word) + 2):
-                fits = np.maximum(fits, UNFINISHED * _likeness(word, [w[:length] for w in self._words]))
+                fits = np.maximum(fits, UNFINISHED * self._word_spellings.likeness(word, length))
         begun = slice(bisect_left(self._words, word), bisect_left(self._words, word + "\U0010ffff"))
         fits[begun] = np.maximum(fits[begun], UNFINISHED)
         return fits
@@ -140,16 +138,3 @@ def lookup(ontology: Ontology) -> Lookup:
     if ontology not in _BUILT:
         _BUILT[ontology] = Lookup(ontology)
     return _BUILT[ontology]
-
-
-def _slips_allowed(text: str) -> int:
-    return 0 if len(text) < 4 else 1 if len(text) < 8 else 2
-
-
-def _likeness(text: str, choices: list[str]) -> Floats:
-    """`SLIP` to the power of the letters added, dropped, changed or swapped; 0 beyond those allowed."""
-    allowed = _slips_allowed(text)
-    slips = cdist([text], choices, scorer=OSA.distance, score_cutoff=allowed, dtype=np.uint8)[0]
-    factors = np.array([*(SLIP**count for count in range(allowed + 1)), 0], np.float32)
-    likeness: Floats = factors[slips]
-    return likeness
