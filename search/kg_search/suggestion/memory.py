@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from kg_indexing.files import Arrays
 from kg_indexing.snapshot import Snapshot
 from kg_indexing.themes import Theme
 from kg_ontologies.arrays import Floats, Ints, Rows
+from kg_ontologies.ontology import Ontology
 from kg_search.suggestion.bags import STEMS, Bag, hashed
 from kg_search.suggestion.tables import Table
 
@@ -57,9 +59,15 @@ class Memory(NamedTuple):
         return cls._make(map(field, cls._fields))
 
 
+_STEMS: WeakKeyDictionary[Ontology, Rows] = WeakKeyDictionary()
+
+
 def label_stems(snapshot: Snapshot, theme: Theme) -> Rows:
-    stems = [dict.fromkeys(snapshot.index.words(term)) for term in theme.ontology.terms]
-    return Rows(np.cumsum([0, *map(len, stems)]), hashed(chain.from_iterable(stems)))
+    """Kept for as long as the ontology is: the first reviews of a collection each bring a new fit."""
+    if (ontology := theme.ontology) not in _STEMS:
+        stems = [dict.fromkeys(snapshot.index.words(term)) for term in ontology.terms]
+        _STEMS[ontology] = Rows(np.cumsum([0, *map(len, stems)]), hashed(chain.from_iterable(stems)))
+    return _STEMS[ontology]
 
 
 def remember(theme: Theme, numbers: Ints, bags: Sequence[Bag], labels: Rows) -> Memory:
