@@ -49,6 +49,29 @@ def test_what_matches(sky, q, expected):
     assert (set(ids(found)), found.total) == (set(expected.split()), len(expected.split()))
 
 
+@pytest.mark.parametrize("mode", ["hybrid", "concepts", "keywords"])
+@pytest.mark.parametrize(
+    ("q", "expected"),
+    [
+        ("crust OR year:2019", "crust orbit"),
+        ("zzyzx OR year:2019", "orbit"),
+        ("automobile OR venue:code", "code"),
+        ("concept:pulsars OR author:invented", "timing shadow orbit"),
+        ("concept:pulsars OR lake", "timing lake"),
+        ("(pulsar OR NOT venue:sky) year:2022", "timing noise"),
+    ],
+)
+def test_or_keeps_what_only_one_side_matches(sky, q, expected, mode):
+    for options in ({}, {"facets": False, "sort": "newest"}):
+        found = sky.search(q, mode=mode, **options)
+        assert (sorted(ids(found)), found.total) == (sorted(expected.split()), len(expected.split()))
+        assert all(hit.score >= 0 for hit in found.results)
+
+
+def test_or_ranks_the_side_with_words_first(sky):
+    assert ids(sky.search("year:2020 OR lake")) == ["lake", "crust"]
+
+
 @pytest.mark.parametrize(
     "q", ["C++ (templates", "z>6", 'paint "unclosed', "paint AND", "paint)", "code: paint?"]
 )

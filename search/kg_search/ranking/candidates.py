@@ -52,6 +52,8 @@ class Candidates:
         reading = self.reading
         if not self.scored:
             return Boolean(filter=reading.filters) if reading.conditions and reading.like is None else NOTHING
+        if reading.wordless:
+            return Boolean(must=[Boolean(filter=reading.filters)], should=self._clauses)
         strangers = [OneOf("number", self.strangers.tolist())] if len(self.strangers) else []
         return Boolean(should=[*self._clauses, *strangers], filter=reading.filters)
 
@@ -116,6 +118,8 @@ class Candidates:
 
     def _unmatched(self, numbers: set[int]) -> Ints:
         """A document with none of the words may still have a concept or an author."""
+        if self.reading.wordless:
+            return np.zeros(0, np.int32)
         others = [each for each in self._clauses if each.field != "text" and each.weights]
         if others:
             query = Boolean(should=others, filter=[OneOf("number", [*numbers])])

@@ -46,6 +46,8 @@ class Reading:
     """The IRIs to choose where a term is ambiguous."""
     like: int | None = None
     """The document that stands for the query."""
+    wordless: bool = False
+    """Whether the conditions are enough to match: `halo OR year:2020` needs none of the words that rank."""
 
     @property
     def counts(self) -> Counter[str]:
@@ -84,7 +86,10 @@ def read(snapshot: Snapshot, q: str, meanings: Sequence[str] = ()) -> Reading:
     found = [condition for part in parts if part not in ranking_only and (condition := conditions.of(part))]
     required = [n for each in wanted if each.field == "concept" for n in conditions.named(each.text)]
     notes = reading.notes + conditions.notes
-    return replace(reading, conditions=found, required=required, notes=notes, meanings=meanings)
+    wordless = bool(found) and not ranking_only and _has_choice(tree)
+    return replace(
+        reading, conditions=found, required=required, notes=notes, meanings=meanings, wordless=wordless
+    )
 
 
 def read_doi(store: Store, q: str) -> Reading | None:
@@ -115,8 +120,9 @@ def read_example(snapshot: Snapshot, number: int, query: Reading) -> Reading:
         concepts += [Named(name, concept, theme.ontology.labels[concept]) for concept in best]
     other = Condition(Boolean(must_not=[OneOf("number", [number])]), f"not the document {record.id}")
     terms = snapshot.index.words(" ".join(words))
+    conditions = [*query.conditions, other]
     return replace(
-        query, words=words, terms=terms, concepts=concepts, conditions=[*query.conditions, other], like=number
+        query, words=words, terms=terms, concepts=concepts, conditions=conditions, like=number, wordless=False
     )
 
 
@@ -150,6 +156,10 @@ def _wanted(node: Node) -> Iterator[Text]:
     elif isinstance(node, Group) and node.operator != "NOT":
         for member in node.members:
             yield from _wanted(member)
+
+
+def _has_choice(node: Node) -> bool:
+    return isinstance(node, Group) and (node.operator == "OR" or any(map(_has_choice, node.members)))
 
 
 def _parts(node: Node) -> Iterator[Node]:
