@@ -140,11 +140,11 @@ def _refuse_unfit(path: Path) -> None:
     """Before the work. With the report's name forgotten, `--report` is followed by a submission's."""
     from kg_search.check.table import as_csv
 
-    if path.suffix.lower() not in ("", ".html", ".htm", ".csv"):
+    if path.suffix.lower() in (".pdf", ".docx", ".xlsx"):
         raise InputError(f"A report cannot be written to {path}. Give a name that ends in .html or .csv.")
-    if path.suffix.lower() == ".csv" and path.is_file():
-        content = path.read_text("utf-8-sig", "replace")
-        if content and not content.startswith(as_csv([])[:60]):
+    if path.suffix.lower() not in (".html", ".htm") and path.is_file():
+        content = path.read_text("utf-8-sig", "replace").lstrip()
+        if content and not content.startswith((as_csv([])[:60], "<!doctype html>")):
             raise InputError(f"{path} is no earlier report, and would be lost. Give the report another name.")
 
 

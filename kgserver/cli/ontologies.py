@@ -46,7 +46,7 @@ def list_(collection: "Collection", json: Json = False) -> None:
     if json:
         return print_json(loaded)
     return print_table(
-        ["name", "concepts", "indexed", "graph"], [(o.name, o.concepts, o.indexed, o.graph) for o in loaded]
+        ["name", "concepts", "graph", "indexed"], [(o.name, o.concepts, o.graph, o.indexed) for o in loaded]
     )
 
 

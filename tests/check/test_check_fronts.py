@@ -168,7 +168,12 @@ def test_a_sheet_is_checked_alone_and_no_report_replaces_it(tmp_path):
     tree = html.fromstring(page.read_bytes())
     assert tree.xpath("//table[@class='summary']/tr/td[1]/text()") == ["7", "8"]
     assert tree.xpath("//body/table[not(@class)]/tr/td[1]/text()") == ["4", "5", "9"]
-    for unfit in (sheet, tmp_path / "verdicts.xlsx"):
+    scratch, submission = tmp_path / "tmp.Xq3", tmp_path / "submission"
+    scratch.write_bytes(page.read_bytes()[:200])
+    submission.write_text("A made-up text")
+    assert run(nowhere, "check", sheet, "--alone", "--report", scratch).returncode == 6
+    assert scratch.read_text("utf-8").rstrip().endswith("</html>")
+    for unfit in (sheet, submission, tmp_path / "verdicts.xlsx"):
         assert run(nowhere, "check", sheet, "--alone", "--report", unfit).returncode == 1
     assert sheet.read_bytes() == before
     assert not nowhere.exists()
