@@ -35,7 +35,9 @@ ROLES = {
 }
 ANNIF_ROW = re.compile(r'\s*"?(<|\w+://|urn:)')
 FENCED = re.compile(r"^```[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
-RULE = re.compile(r"[ |]*:?---[-:| ]*")  # Markdown's, under a table's header
+RULE = re.compile(r"(?=.*---|.*\|)(?=.*-)[-:| ]+")  # Markdown's, under a table's header
+EMPHASIS = re.compile(r"\*\*|`")
+DASHES = ("-", "–", "—")
 TAGGED_TERM = re.compile(r"^[ \t]*(BT|NT|RT|UF|USE|SN)\d?[ \t:]+\S", re.MULTILINE)
 
 
@@ -77,6 +79,8 @@ def _level_rows(row: list[Cell], path: list[Cell]) -> Iterator[list[Cell]]:
 
 
 def _cell(role: str, language: str, value: str) -> Cell:
+    if role not in (ID, LABEL) and value.strip() in DASHES:  # typed for "none"
+        value = ""
     if role in (SYNONYM, *LINKS):  # in a spreadsheet, a cell lists its items line by line
         value = value.strip().replace("\n", "|" if "|" in value else "; ")
     return Cell(role, language, " ".join(value.split()))
@@ -88,12 +92,14 @@ def _layout(
     """Each column's role and language, and the numbered rows beneath the header."""
     if (fenced := FENCED.search(text)) and text.count('"', 0, fenced.start()) % 2 == 0:  # not inside a cell
         text = "".join(FENCED.findall(text))
+    markdown = any("|" in line and RULE.fullmatch(line) for line in text.splitlines()[:21])
+    text = EMPHASIS.sub("", text) if markdown else text
     lines = ["" if RULE.fullmatch(line) else line for line in text.splitlines()]
     if "\t" in text and ANNIF_ROW.match(text):
         return [(ID, ""), (LABEL, ""), (NOTATION, "")], list(_annif_rows(lines, repairs))
     headers = [
         (sum(bool(role) for role, _ in columns), -skipped, separator, columns)
-        for separator in "\t,;|"
+        for separator in ("|\t,;" if markdown else "\t,;|")
         for skipped, line in enumerate(lines[:20])
         if (columns := _columns(next(csv.reader([line], delimiter=separator))))
         and (sum(bool(role) for role, _ in columns) > 1 or not any(lines[:skipped]))

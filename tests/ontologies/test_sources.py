@@ -269,6 +269,15 @@ def test_levels_in_columns_and_markdown(text):
     assert len(ontology) == 4
 
 
+@pytest.mark.parametrize("rule", ["|:--|:-:|--:|", "|-|-|-|", "| :--- | --- | --- |"])
+def test_markdowns_marks_and_dashes_are_no_terms(rule):
+    text = f"| Term | BT | USE |\n{rule}\n| **Star** | - | — |\n| `Dwarf` | Star | - |\n"
+    ontology = compiled(text, "terms.md")
+    assert (sorted(ontology.labels), is_a(ontology)) == (["Dwarf", "Star"], {("Dwarf", "Star")})
+    assert not ontology.deprecated.any()
+    assert list(compiled("| Term |\n|--|\n| Star |\n", "terms.md").labels) == ["Star"]
+
+
 def test_nlms_descriptors():
     def descriptor(id, name, number, synonym):
         term = '<Term IsPermutedTermYN="{}" RecordPreferredTermYN="N"><String>{}</String></Term>'
