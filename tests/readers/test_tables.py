@@ -23,6 +23,12 @@ def saved(rows, delimiter=",", encoding="utf-8"):
     return text.getvalue().encode(encoding)
 
 
+@pytest.mark.parametrize("pasted", ["TY  - JOUR", "PMID- 1", "PT J\nAU Sample, A"])
+def test_a_citation_pasted_into_a_cell_is_text(pasted):
+    (record,) = read(saved([["Title", "Abstract"], ["First", f"See\n{pasted}"]]), "papers.csv")
+    assert (record.title, record.abstract[:6]) == ("First", f"See {pasted[:2]}")
+
+
 def test_a_table_of_submissions():
     first, second = read(saved([HEADER, *ROWS]))
     assert first.model_dump(exclude_unset=True) == {

@@ -13,6 +13,7 @@ _BIBTEX = re.compile(r"^[ \t]*@\s*[\w-]+\s*[{(][^\n]*(?:[,=]|\n\s*[\w-]+\s*=)", 
 _ONTOLOGY = re.compile(
     r"(?:\s*+#[^\n]*+)*+\s*+(?:@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:\s*<)|<\w+:[^\s>]*>\s+<\w+:|format-version:)"
 )
+_QUOTED = re.compile(r'"[^"]*"?')
 _KNOWN = "RIS, BibTeX, MEDLINE, Web of Science, CSV, xlsx, JSON, PubMed XML, JATS, PDF, DOCX or .txt"
 
 
@@ -47,11 +48,12 @@ def read_source(source: Source, subjects: Iterable[str] = ()) -> Items:
 def _read_text(source: Source, subjects: Iterable[str]) -> Items:
     head = source.head
     if head.count("\0", 0, 1024) < 4:
-        if tagged.RIS.search(head):
+        unquoted = _QUOTED.sub("", head) if source.suffix in tables.SUFFIXES else head  # a cell is no tag
+        if tagged.RIS.search(unquoted):
             return tagged.read_ris(source)
-        if tagged.MEDLINE.search(head):
+        if tagged.MEDLINE.search(unquoted):
             return tagged.read_medline(source)
-        if tagged.WEB_OF_SCIENCE.search(head):
+        if tagged.WEB_OF_SCIENCE.search(unquoted):
             return tagged.read_web_of_science(source)
         if plain.ANNIF_LINE.match(head):
             return plain.read_annif(source)

@@ -12,7 +12,7 @@ from kg_indexing.readers.source import MAX_PIECE, Items, Source
 HEADER_ROWS = 50
 MAX_ROW_LINES = 2_000
 _DELIMITERS = ",;\t|"
-_SUFFIXES = ("csv", "tsv", "tab")
+SUFFIXES = ("csv", "tsv", "tab")
 
 Row = tuple[int, Sequence[str] | str]  # a line number, and the cells or why there are none
 
@@ -28,7 +28,7 @@ def delimiter_of(source: Source) -> str | None:
         known, key=lambda mark: (known[mark].has_text, len(known[mark].fields), len(known[mark].header))
     )
     tabs = {len(row) for row in trials["\t"][:-1]}
-    if source.suffix in _SUFFIXES or (known[best].has_text and len(known[best].fields) > 1):
+    if source.suffix in SUFFIXES or (known[best].has_text and len(known[best].fields) > 1):
         return best
     return "\t" if len(lines) > 2 and len(tabs) == 1 and tabs != {1} and lines[0][0] != "\t" else None
 
