@@ -70,6 +70,7 @@ def check(
     The exit code is that of the gravest verdict: 0 clear, 3 inconclusive, 4 same_idea, 5 reworded, 6 copied.
     Nothing is stored.
     """
+    from kg_search.check.checker import EMPTY
     from kg_search.check.exclusions import Exclusions
     from kg_search.check.results import Checked
     from kg_search.check.table import as_csv
@@ -101,6 +102,9 @@ def check(
             answer = results = collection.check_batch(
                 records, limit, exclude=exclude, progress=progress, **ideas
             )
+    for each in results:
+        if alone and EMPTY in each.notes:  # the user asked for no collection
+            each.notes.remove(EMPTY)
     for path in report or []:
         _write_report(results, path)
     if json:

@@ -8,6 +8,7 @@ import typer
 
 from kg_ontologies.errors import InputError
 from kg_search.clustering import Format, Method
+from kgserver.cli.sheets import print_sheet
 from kgserver.cli.shell import Json, command, print_json, say
 
 if TYPE_CHECKING:
@@ -48,8 +49,10 @@ def cluster(
         return print_json(found)
     if format == "tree":
         say("\n".join(outline(found.tree, depth, titles)))
+    elif format == "csv":
+        print_sheet(as_file(found, format)[0])
     else:
-        say(as_file(found, format)[0].replace("\r\n", "\n").rstrip())
+        say(as_file(found, format)[0].rstrip())
     for note in found.notes:
         say(note, err=True)
     return None

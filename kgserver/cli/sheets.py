@@ -13,7 +13,10 @@ Csv = Annotated[bool, typer.Option("--csv", help="Print the table as CSV, for a 
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    text = to_csv(header, rows)
+    print_sheet(to_csv(header, rows))
+
+
+def print_sheet(text: str) -> None:
     if sys.stdout.isatty():
         say(text.replace("\r\n", "\n").rstrip())
     else:

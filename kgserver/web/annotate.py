@@ -56,10 +56,11 @@ def annotate(
         if drawn and point
         else None
     )
+    offered = any(each.iri == replace for each in suggestions.results)  # not after a change of ontology
     result = {
         "document": document,
         "suggestions": suggestions,
-        "replacements": collection.replacements(replace, ontology, REPLACEMENTS) if replace else [],
+        "replacements": collection.replacements(replace, ontology, REPLACEMENTS) if offered else [],
         "map": drawn,
         "next": next((each.id for each in collection.documents(1 if offset else 0, offset).documents), None),
     }

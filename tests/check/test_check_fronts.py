@@ -163,6 +163,7 @@ def test_a_sheet_is_checked_alone_and_no_report_replaces_it(tmp_path):
         assert done.returncode == 6
     assert "\n2 copied: 7, 8\n2 inconclusive: 4, 5\n1 clear\n" in done.stdout
     assert "Note on 2 of them: It has no abstract" in done.stdout
+    assert "collection is empty" not in done.stdout + page.read_text("utf-8")
     first = next(csv.DictReader(io.StringIO(verdicts.read_text("utf-8-sig"))))
     assert (first["title"], first["source"], first["source_in"]) == ("Café", "8", "batch")
     tree = html.fromstring(page.read_bytes())

@@ -187,9 +187,8 @@ def test_fronts(server):
     assert (
         json.loads(run(server.folder, "cluster", "summarisation", "--limit", 8, "--json").stdout) == searched
     )
-    assert (
-        post({}, "csv").text.splitlines()
-        == run(server.folder, "cluster", "--format", "csv").stdout.splitlines()
-    )
+    assert ("\ufeff" + post({}, "csv").text).splitlines() == run(
+        server.folder, "cluster", "--format", "csv"
+    ).stdout.splitlines()
     assert "kgserver add" in run(server.folder, "cluster", __file__).stderr
     assert f"    {tree['children'][0]['name']} (" in run(server.folder, "cluster").stdout

@@ -172,6 +172,14 @@ def test_a_catalogue_keeps_its_subjects_through_a_new_release(blank):
     assert blank.reader.get("/collection/export?format=ris").status_code == 401
 
 
+def test_the_ontology_may_be_changed_while_a_subject_is_being_replaced(writable):
+    writable.writer.put("/api/ontologies/sky", content=b"term,broader\nPulsar,Star\n").raise_for_status()
+    first = writable.writer.get("/annotate", params={"id": "sample-01", "ontology": "text-mining"})
+    replacing = writable.writer.get(html.fromstring(first.text).xpath("//a[@data-key='r']/@href")[0])
+    (other,) = html.fromstring(replacing.text).xpath("//a[contains(@href, 'ontology=sky')]/@href")
+    assert writable.writer.get(other).status_code == 200
+
+
 def test_a_query_with_no_rows_gets_a_hint(server):
     reply = server.reader.get("/query", params={"query": "SELECT ?d { ?d kg:title ?title }"})
     assert "kg:title" in html.fromstring(reply.text).xpath("string(//*[@class='notice'])")

@@ -21,6 +21,7 @@ from kg_search.ideas import ZONE_WEIGHTS, Outliner, compare_ideas
 
 LIMIT = 5
 MOST_MATCHES = 100
+EMPTY = "The collection is empty."
 NOTED_DISGUISES = 5  # in 2,000 characters; fewer may be the likes of "TNFα"
 
 
@@ -117,7 +118,7 @@ class Checker:
         if self.exclusions != Exclusions():
             yield f"Left out on request: {self.exclusions}."
         if not self.snapshot.size:
-            yield "The collection is empty."
+            yield EMPTY
 
 
 def _stored_copies(record: Record, matches: Sequence[Match]) -> Iterator[str]:
