@@ -75,6 +75,17 @@ def test_an_index_from_an_earlier_day_catches_up(tmp_path):
         assert collection.verify().ok
 
 
+def test_the_files_of_an_index_commit_that_was_cut_short_are_not_in_the_way(tmp_path):
+    filled(tmp_path / "c")
+    shutil.copytree(tmp_path / "c/derived", tmp_path / "old", ignore=shutil.ignore_patterns(".managed.json"))
+    with kgserver.Collection(tmp_path / "c") as collection:
+        collection.remove("a")
+    shutil.copytree(tmp_path / "old", tmp_path / "c/derived", dirs_exist_ok=True)
+    with kgserver.Collection(tmp_path / "c") as collection:
+        assert list(model.stored(collection)) == ["b"]
+        assert collection.verify().ok
+
+
 def test_verify_finds_a_missing_triple(tmp_path):
     filled(tmp_path)
     with kgserver.Collection(tmp_path) as collection:

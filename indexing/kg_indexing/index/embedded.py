@@ -148,7 +148,9 @@ class Index(BaseIndex):
 
     def write(self, stale: Sequence[int], entries: Sequence[Entry]) -> None:
         """Remove some documents and add others. Searchers see it after `commit`."""
-        self._writer = self._writer or self._index.writer(WRITER_BYTES, 1)
+        if not self._writer:
+            self._writer = self._index.writer(WRITER_BYTES, 1)
+            self._writer.garbage_collect_files()  # those of a commit that was cut short would be in the way
         schema = self._index.schema
         super().write(stale, entries)
         for number in stale:
