@@ -18,8 +18,8 @@ def _outcome(seed: int) -> str:
     with scratch() as folder:
         try:
             return f"whole, killed during `{survives_a_kill(folder, seed)}`"
-        except AssertionError:
-            return f"DAMAGED, seed {seed}"
+        except Exception as error:
+            return f"DAMAGED, seed {seed}: {error!r:.100}"
 
 
 def kills(data: Path) -> None:
