@@ -65,6 +65,8 @@ def load(data: Path, seconds: int = 300) -> None:
     table(["request", "right", "errors"], [(name, counts[name, True], counts[name, False]) for name in names])
     fifths = [memory[len(memory) * part // 5 : len(memory) * (part + 1) // 5] for part in range(5)]
     table(["fifth of the run", "peak MB, with workers"], enumerate((round(max(f)) for f in fifths), 1))
+    if not all(right for _, right in counts):
+        sys.exit("Some requests failed.")
 
 
 def _client(like: httpx.Client, number: int, documents: list[dict[str, Any]], end: float) -> Counter[Any]:
@@ -107,7 +109,8 @@ def _read(client: httpx.Client, record: dict[str, Any], chance: random.Random) -
             ("POST", "/api/suggest", {"json": record}),
         ]
     )
-    yield f"{method} {path}", client.request(method, path, **options).is_success
+    reply = client.request(method, path, **options)
+    yield f"{method} {path}" + ("" if reply.is_success else f": {reply.text}"), reply.is_success
 
 
 if __name__ == "__main__":

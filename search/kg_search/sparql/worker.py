@@ -7,7 +7,7 @@ import select
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -76,22 +76,8 @@ def _answer(job: Job) -> Answer:
     store = _open(job.checkpoint, job.limits.memory_mb)
     reply = Reply(job.limits.result_mb)
     faults: list[KgError] = []
-
-    def run(query: Query) -> Any:
-        text = Patterns(store, _ask, lambda part: run(query._replace(text=part))).expand(query.text)
-        # This comes last, so that it checks the text that will run.
-        text, offline = confine(text, job.limits.service_hosts)
-        functions: dict[NamedNode, Any] = {
-            NamedNode(KG + name): _function(method, faults)
-            for name, method in FUNCTIONS.items()
-            if name in text
-        }
-        return store.query(
-            text, base_iri=BASE, prefixes=PREFIXES, custom_functions=functions, **_dataset(query, offline)
-        )
-
     try:
-        results = run(job.query)
+        results = _run(store, job.query, job.limits.service_hosts, faults)
         chosen = _format(job.query.accept, isinstance(results, QueryTriples))
         results.serialize(reply, chosen)
     except SyntaxError as error:
@@ -101,6 +87,18 @@ def _answer(job: Job) -> Answer:
     if faults:
         raise faults[0]
     return Answer(chosen.media_type, reply.getvalue())
+
+
+def _run(store: Store, query: Query, hosts: Sequence[str], faults: list[KgError]) -> Any:
+    patterns = Patterns(store, _ask, lambda part: _run(store, query._replace(text=part), hosts, faults))
+    # This comes last, so that it checks the text that will run.
+    text, offline = confine(patterns.expand(query.text), hosts)
+    functions: dict[NamedNode, Any] = {
+        NamedNode(KG + name): _function(method, faults) for name, method in FUNCTIONS.items() if name in text
+    }
+    return store.query(
+        text, base_iri=BASE, prefixes=PREFIXES, custom_functions=functions, **_dataset(query, offline)
+    )
 
 
 @lru_cache(maxsize=64)
