@@ -18,7 +18,7 @@ def ontology(data: Path, name: str) -> Path:
 
 
 def fill_vectors(collection: Collection) -> None:
-    """Encoding 100,000 abstracts takes an hour. For timing, a few real vectors with noise will do."""
+    """Encoding 100,000 abstracts takes ten minutes. For timing, a few real vectors with noise will do."""
     snapshot, space = collection.snapshot, collection._embeddings.space
     encoder, table = space.encoder, space.table
     missing = table.missing(snapshot.digests)
