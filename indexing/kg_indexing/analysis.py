@@ -79,15 +79,14 @@ def _cleaned(records: Sequence[Record]) -> list[list[Cleaned]]:
 
 def given_subjects(record: Record, lexicon: Lexicon) -> list[int]:
     """The record's subjects as the ontology has them today, and the keywords that name just one concept."""
-    ontology, headings = lexicon.ontology, (record.model_extra or {}).get("headings")
-    if not (record.subjects or record.reviews or record.keywords or headings):
+    ontology, terms = lexicon.ontology, record.index_terms
+    if not (record.subjects or record.reviews or terms):
         return []
 
     def current(iris: list[str]) -> set[int]:
         return {int(ontology.successors[ontology.positions[i]]) for i in iris if i in ontology.positions}
 
-    terms = [*record.keywords, *(headings if isinstance(headings, list) else ())]
-    meanings = (lexicon.meanings(str(term)) for term in terms)
+    meanings = (lexicon.meanings(term) for term in terms)
     named = {int(concepts[0]) for concepts in meanings if len(concepts) == 1}
     rejected = current([review.concept for review in record.reviews if not review.accepted])
     return sorted((current(record.given_subjects) | (named - rejected)) - {-1})

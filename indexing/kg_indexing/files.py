@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -41,3 +41,12 @@ def save_arrays(path: Path, arrays: Arrays) -> None:
 def load_arrays(path: Path) -> Arrays:
     with np.load(path) as arrays:
         return dict(arrays)
+
+
+def pack_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
+    """Texts with no line break, as one array that can be saved."""
+    return np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
+
+
+def unpack_lines(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")[:-1]

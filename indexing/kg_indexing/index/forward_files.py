@@ -1,7 +1,7 @@
 """A forward index on disk: its tokens in a file that only grows, and the rest in one that is replaced."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count, filterfalse
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg_indexing.files import Arrays, load_arrays, replace_file, save_arrays
+from kg_indexing.files import Arrays, load_arrays, pack_lines, replace_file, save_arrays, unpack_lines
 from kg_indexing.index.entries import Entry
 from kg_indexing.index.forward import TOKEN, Forward, Vocabulary
 from kg_indexing.ragged import Ragged
@@ -42,8 +42,8 @@ class ForwardFiles:
                 file.readinto(content)
         if zlib.crc32(content) != self._checksum:
             raise ValueError(f"{self._tokens} is damaged")
-        terms = dict(zip(_split(saved["terms"]), count()))
-        words = dict(zip(_split(saved["words"]), saved["word_terms"].tolist(), strict=True))
+        terms = dict(zip(unpack_lines(saved["terms"]), count()))
+        words = dict(zip(unpack_lines(saved["words"]), saved["word_terms"].tolist(), strict=True))
         tokens = Ragged(saved["bounds"], entries, length)
         self._forward = Forward.of(Vocabulary(terms, words), tokens, saved["frequencies"], saved["titled"])
 
@@ -91,8 +91,8 @@ class ForwardFiles:
         words = forward.vocabulary.words
         state = {
             "seal": np.array([self._length, self._checksum]),
-            "terms": _joined(forward.vocabulary.terms),
-            "words": _joined(words),
+            "terms": pack_lines(forward.vocabulary.terms),
+            "words": pack_lines(words),
             "word_terms": np.fromiter(words.values(), np.int32),
             "bounds": forward.tokens.bounds,
             "frequencies": forward.frequencies,
@@ -107,11 +107,3 @@ def _tokens(rows: Rows, titles: Offsets) -> NDArray[Any]:
     tokens["term"], tokens["count"][first] = rows.values, np.minimum(counts, 255)
     tokens["title"] = np.arange(len(tokens)) < (rows.starts[:-1] + titles)[owners]
     return tokens
-
-
-def _joined(words: Iterable[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
-
-
-def _split(lines: NDArray[np.uint8]) -> list[str]:
-    return lines.tobytes().decode().split("\n")[:-1]

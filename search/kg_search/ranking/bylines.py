@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import from_json
 
-from kg_indexing.files import Arrays
+from kg_indexing.files import Arrays, pack_lines, unpack_lines
 from kg_indexing.index.entries import exact
 from kg_indexing.ragged import Ragged, grown
 from kg_indexing.snapshot import Snapshot
@@ -51,7 +51,7 @@ class Bylines:
     def saved(cls, snapshot: Snapshot) -> "Bylines":
         """As they were at the first call after the models were last renewed."""
         arrays = snapshot.models.get("names", lambda: _fit(snapshot))
-        names = {f: Names(arrays[f"{f}.names"].tobytes().decode().split("\n")[:-1]) for f in FIELDS}
+        names = {f: Names(unpack_lines(arrays[f"{f}.names"])) for f in FIELDS}
         numbers = np.arange(len(arrays["stamps"]), dtype=np.int32)
         authors = Ragged.empty(np.int32).put(numbers, arrays["starts"], arrays["author"])
         return cls(arrays["stamps"], names, {field: arrays[field] for field in ("year", "venue")}, authors)
@@ -105,5 +105,5 @@ def _fit(snapshot: Snapshot) -> Arrays:
     for field, names in values.items():
         ids = {name: id for id, name in enumerate(sorted({"", *names}))}
         arrays[field] = np.fromiter(map(ids.__getitem__, names), np.int32)
-        arrays[f"{field}.names"] = np.frombuffer("\n".join([*ids, ""]).encode(), np.uint8)
+        arrays[f"{field}.names"] = pack_lines(ids)
     return arrays
